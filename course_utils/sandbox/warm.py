@@ -95,13 +95,11 @@ def _prepare(settings: dict[str, Any], root: Path) -> Guard:
 
 def _draw_once() -> None:
     """Load the fonts and the renderer here, and not in every kernel."""
-    from IPython.core.pylabtools import print_figure
-    from matplotlib.figure import Figure
+    import matplotlib.pyplot as plt
 
-    figure = Figure()
-    figure.subplots().plot([0, 1], label="line")
-    figure.legend()
-    print_figure(figure)
+    plt.plot([0, 1], label="line")
+    plt.legend()
+    plt.show()
 
 
 def _serve(control: socket.socket, root: Path, confinement: Guard, children: set[int]) -> None:

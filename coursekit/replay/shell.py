@@ -6,11 +6,14 @@ import io
 import re
 import subprocess
 import sys
-from typing import Any
+from typing import Any, cast
 
 from IPython.core.displaypub import DisplayPublisher
 from IPython.core.interactiveshell import InteractiveShell
+from matplotlib.figure import Figure
 from traitlets.config import Config
+
+from coursekit.replay.figures import png
 
 INSTALLS = re.compile(r"\b(pip3?|conda|mamba|apt|apt-get)\b.*\binstall\b")
 MAX_IMAGE_CHARACTERS = 10_000_000
@@ -100,6 +103,7 @@ def warm_shell() -> Shell:
     config = Config({"HistoryManager": {"enabled": False}})
     shell = Shell.instance(config=config, display_pub_class=Publisher, colors="nocolor")
     shell.enable_matplotlib("inline")
+    cast(Any, shell.display_formatter).formatters["image/png"].for_type(Figure, png)
 
     def ignore(line: str, cell: str = "") -> None:
         """Nothing is installed, timed or debugged here, and figures are always inline."""
