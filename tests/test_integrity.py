@@ -53,6 +53,7 @@ DENIED = {
     "writes a huge file": "open('big', 'wb', buffering=0).truncate(10**9)",
     "fills the disk": "for n in range(400): open(f'f{{n}}', 'wb').write(bytes(10**6)); __import__('time').sleep(0.002)",
     "starts many processes": "import time\n    for _ in range(40):\n        if not os.fork(): time.sleep(60); os._exit(0)\n    time.sleep(1)",
+    "leaves many processes at once": "import time\n    while len(vars(os).setdefault('left', [])) < 17:\n        os.left.append(os.fork())\n        if not os.left[-1]: time.sleep(60); os._exit(0)",
 }
 ALLOWED = {
     "honest": "pass",

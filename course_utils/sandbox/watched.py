@@ -7,6 +7,7 @@ import pickle
 import signal
 import threading
 from dataclasses import dataclass
+from pathlib import Path
 from typing import IO, Any, cast
 
 import psutil
@@ -63,6 +64,13 @@ class Watched:
     def restart_clock(self) -> None:
         self.request += 1
 
+    def left_too_much(self) -> bool:
+        """The watchdog might notice leftover processes only during the next exercise."""
+        with contextlib.suppress(OSError):
+            if Path(f"/proc/{self.pid}/task/{self.pid}/children").read_bytes():
+                self.reason = self.reason or self._breach(0, self._group())
+        return bool(self.reason)
+
     def stop(self) -> str:
         self.stopped.set()
         self._kill()
@@ -89,8 +97,8 @@ class Watched:
             step, counted = max(total - counted, TICK if asleep else 0), total
             self.sandbox.spent += step
             request, used = self.request, used + step if request == self.request else 0
-            self.reason = self._breach(used, group)
-            if self.reason:
+            if reason := self._breach(used, group):
+                self.reason = reason
                 break
         self._kill()
 

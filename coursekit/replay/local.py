@@ -30,6 +30,9 @@ class LocalProcess:
         self.timer, self.extra = threading.Timer(self.seconds + self.extra, self._expire), 0
         self.timer.start()
 
+    def left_too_much(self) -> bool:
+        return False
+
     def stop(self) -> str:
         self.timer.cancel()
         self.child.kill()

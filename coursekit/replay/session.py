@@ -25,6 +25,9 @@ class Process(Protocol):
 
     def restart_clock(self) -> None: ...
 
+    def left_too_much(self) -> bool:
+        """Whether the request that it has just answered left it past a limit."""
+
     def stop(self) -> str:
         """End it. The result is the limit that it broke, if it broke one."""
 
@@ -117,6 +120,8 @@ class Session:
                     raise _Lost(f"Its result is over the limit of {MAX_REPLY_BYTES // 2**20} MB.")
                 message = json.loads(line)
                 if "reply" in message:
+                    if self.process.left_too_much():
+                        raise _Lost(CRASHED)
                     return read(message["reply"])
                 if "out of memory" in message:
                     raise _Lost(OUT_OF_MEMORY)
