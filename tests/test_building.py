@@ -11,8 +11,9 @@ from course_utils.authoring.drift import same_outputs
 from course_utils.course import Course
 from course_utils.errors import CourseError
 from course_utils.grading import marking
+from course_utils.term.setup import init
 from coursekit.carry import carry
-from tests.support import ASSIGNMENTS, REGRESSION, ROOT, code, grade_id, index_of
+from tests.support import ASSIGNMENTS, REGRESSION, ROOT, Classroom, code, grade_id, index_of
 from tests.test_ordinary_courses import check, part
 
 QUESTION = "choosing-hyperparameters"
@@ -174,3 +175,15 @@ def test_changes_in_mid_term(room, tmp_path, monkeypatch):
     cells = json.loads(new.read_bytes())["cells"]
     assert [cell["source"] for cell in cells if grade_id(cell) == "decaying_steps"] == [lucky]
     assert "MINE = 1" in [cell["source"] for cell in cells]
+
+
+def test_a_fault_in_one_of_several_assignments_is_named_and_nothing_is_written(tmp_path):
+    init(tmp_path, ["00", "03"])
+    room = Classroom(tmp_path, REGRESSION)
+    start = next(tmp_path.glob("source/00-start/*.ipynb"))
+    edit(start, lambda notebook: notebook["cells"].pop(0))
+    (tmp_path / "autograder/regression.py").write_text("import nothing_of_the_kind")
+    before = snapshot(tmp_path)
+    said = room.run("course", "build", status=1)
+    assert said.startswith("Error: autograder/regression.py does not load")
+    assert snapshot(tmp_path) == before

@@ -17,6 +17,7 @@ from course_utils.authoring.topic import load_topic
 from course_utils.course import Course
 from course_utils.errors import CourseError
 from course_utils.layout import topic_path
+from course_utils.parallel import side_by_side
 from coursekit.checking.sheet import SUFFIX
 
 Changes = dict[Path, bytes | None]  # None stands for a file to delete.
@@ -24,11 +25,10 @@ Changes = dict[Path, bytes | None]  # None stands for a file to delete.
 
 def changes(course: Course, assignments: list[str], rerun: bool = False) -> Changes:
     """What a build would write. Notebooks run only if their inputs changed, or with `rerun`."""
-    # No threads: in Python 3.11.7, `ast.parse` can fail when two of them are in it at once.
-    drafts = [_Draft(course, name) for name in assignments]
-    wanted = {path: content for draft in drafts for path, content in draft.finish(rerun).items()}
+    each = side_by_side(lambda name: _wanted(course, name, rerun), assignments)
     return {
         path: content
+        for wanted in each
         for path, content in wanted.items()
         if not path.exists() or not _same_text(path.read_bytes(), content)
     }
@@ -48,49 +48,39 @@ def support_files(course: Course, folder: Path) -> dict[str, Path]:
     return {path.relative_to(folder).as_posix(): path for path in paths}
 
 
-class _Draft:
-    """One assignment, generated but not yet executed."""
-
-    def __init__(self, course: Course, assignment: str) -> None:
-        self.course, self.assignment = course, assignment
-        self.source = course.path("source", assignment)
-        self.support = {n: p.read_bytes() for n, p in support_files(course, self.source).items()}
-        self.wanted: Changes = {}
-        self.solved: dict[Path, NotebookNode] = {}
-        for path in course.masters(assignment):
-            self._add(path)
-
-    def _add(self, path: Path) -> None:
+def _wanted(course: Course, assignment: str, rerun: bool) -> Changes:
+    """Every generated file of one assignment, as it should be."""
+    source, release, solution = (
+        course.path(step, assignment) for step in ("source", "release", "solution")
+    )
+    support = {name: path.read_bytes() for name, path in support_files(course, source).items()}
+    wanted: Changes = {}
+    solutions = {}
+    for path in course.masters(assignment):
         master = read_master(path)
-        if topic_path(self.course.root, path.stem).exists():
-            topic = load_topic(self.course.root, path.stem)
+        if topic_path(course.root, path.stem).exists():
+            topic = load_topic(course.root, path.stem)
             master, as_read = filled(master, topic), master
             if master != as_read:
-                self.wanted[path] = _notebook_bytes(master)
+                wanted[path] = _notebook_bytes(master)
             name = path.stem + SUFFIX
-            self.support[name] = _sheet_bytes(sheet_of(master, topic), self.support.get(name))
-            self.wanted[self.source / name] = self.support[name]
-        _, release = generate(self.course, self.assignment, path, master)
-        self.wanted[self._folder("release") / path.name] = _notebook_bytes(release)
-        self.solved[self._folder("solution") / path.name] = solved(release, master)
+            support[name] = _sheet_bytes(sheet_of(master, topic), support.get(name))
+            wanted[source / name] = support[name]
+        _, released = generate(course, assignment, path, master)
+        wanted[release / path.name] = _notebook_bytes(released)
+        solutions[solution / path.name] = solved(released, master)
 
-    def finish(self, rerun: bool) -> Changes:
-        for path, notebook in self.solved.items():
-            old = read_master(path) if path.exists() else None
-            try:
-                self.wanted[path] = _notebook_bytes(
-                    with_outputs(notebook, self.support, old, rerun)
-                )
-            except CourseError as error:
-                raise CourseError(f"{self.assignment}: {error}") from error
-        for folder in map(self._folder, ("release", "solution")):
-            self.wanted |= {folder / name: content for name, content in self.support.items()}
-            for path in [*support_files(self.course, folder).values(), *folder.glob("*.ipynb")]:
-                self.wanted.setdefault(path, None)
-        return self.wanted
-
-    def _folder(self, step: str) -> Path:
-        return self.course.path(step, self.assignment)
+    for path, notebook in solutions.items():  # Only now are the support files complete.
+        old = read_master(path) if path.exists() else None
+        try:
+            wanted[path] = _notebook_bytes(with_outputs(notebook, support, old, rerun))
+        except CourseError as error:
+            raise CourseError(f"{assignment}: {error}") from error
+    for folder in (release, solution):
+        wanted |= {folder / name: content for name, content in support.items()}
+        for path in [*support_files(course, folder).values(), *folder.glob("*.ipynb")]:
+            wanted.setdefault(path, None)
+    return wanted
 
 
 def _same_text(old: bytes, new: bytes | None) -> bool:

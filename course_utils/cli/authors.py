@@ -48,10 +48,12 @@ def verify(
     """Test the tests: stubs earn nothing, known mistakes are caught and named, nothing leaks."""
     from course_utils.authoring.contract import breaches
     from course_utils.authoring.topic import load_topic
+    from course_utils.parallel import side_by_side
 
     course, failed = open_course(), False
-    for assignment, notebook in course.topics(assignments):
-        found = breaches(course, assignment, notebook, [f"trial-{n}" for n in range(secrets)])
+    topics, trials = course.topics(assignments), [f"trial-{n}" for n in range(secrets)]
+    results = side_by_side(lambda topic: breaches(course, *topic, trials), topics)
+    for (assignment, notebook), found in zip(topics, results, strict=True):
         exercises = load_topic(course.root, notebook).exercises.values()
         mistakes = sum(len(exercise.mistakes) for exercise in exercises)
         sizes = f"{count(len(exercises), 'exercise')}, {count(mistakes, 'known mistake')}"
@@ -69,13 +71,18 @@ def mutate(
 ) -> None:
     """Grade automatic mutants of every answer, and list those that the hidden tests miss."""
     from course_utils.authoring.answer_key import make_suite
-    from course_utils.authoring.mutation import grade_mutants
+    from course_utils.authoring.mutation import Mutant, grade_mutants
     from course_utils.authoring.topic import load_topic
+    from course_utils.parallel import side_by_side
 
     course, failed = open_course(), False
-    for assignment, notebook in course.topics(assignments):
-        topic = load_topic(course.root, notebook)
-        mutants = list(grade_mutants(topic, make_suite(topic, secret)))
+    topics = course.topics(assignments)
+
+    def graded(names: tuple[str, str]) -> list[Mutant]:
+        topic = load_topic(course.root, names[1])
+        return list(grade_mutants(topic, make_suite(topic, secret)))
+
+    for (assignment, _), mutants in zip(topics, side_by_side(graded, topics), strict=True):
         for mutant in mutants:
             if mutant.fate not in ("caught", "equivalent"):
                 print(f"{mutant.exercise}: {mutant.fate}\n{textwrap.indent(mutant.change, '  ')}")

@@ -22,8 +22,9 @@ from course_utils.grading.receipts import Receipt
 from course_utils.grading.records import Plan, Result, SetAside, Submission
 from course_utils.grading.register import register
 from course_utils.grading.summary import Summary
-from course_utils.grading.workers import Workers, available_cores, cluster_workers, local_workers
+from course_utils.grading.workers import Workers, cluster_workers, local_workers
 from course_utils.layout import SECRET_FILE, secret_of
+from course_utils.parallel import available_cores
 from course_utils.sandbox.confine import unavailable
 from course_utils.sandbox.server import Server
 

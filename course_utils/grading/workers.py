@@ -1,26 +1,22 @@
 """Where `mark` runs: in this process, in one a core, or on a Dask cluster."""
 
 import contextlib
-import multiprocessing
-import os
+import functools
 import pickle
-import signal
 import threading
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures import Future
 from dataclasses import dataclass
-from typing import Any
-
-from threadpoolctl import threadpool_limits
 
 from course_utils.errors import CourseError
 from course_utils.grading.marking import mark
 from course_utils.grading.records import Plan, Result, Submission
 from course_utils.limits import Overran, processor_time
+from course_utils.parallel import forked
 from course_utils.sandbox.server import Server
 
 JUDGING_SECONDS = 60
-_work: dict[str, tuple[Plan, Server]] = {}  # What a worker process grades with.
+_work: dict[str, tuple[Plan, Server]] = {}  # What a cluster's worker grades with, by plan.
 _starting = threading.Lock()
 
 
@@ -28,10 +24,6 @@ _starting = threading.Lock()
 class Workers:
     submit: Callable[[Submission], Future[Result]]
     count: int
-
-
-def available_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 @contextlib.contextmanager
@@ -44,17 +36,8 @@ def local_workers(plan: Plan, server: Server, jobs: int) -> Iterator[Workers]:
     if jobs == 1:
         yield Workers(at_once, 1)
         return
-    pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("fork"), _join, (plan, server))
-    try:
-        yield Workers(lambda submission: pool.submit(_mark_locally, submission), jobs)
-    except BaseException:
-        for worker in list(
-            pool._processes.values()
-        ):  # Else they would finish what they have begun.
-            worker.kill()
-        raise
-    finally:
-        pool.shutdown(cancel_futures=True)
+    with forked(functools.partial(_mark_safely, plan, server), jobs) as submit:
+        yield Workers(submit, jobs)
 
 
 @contextlib.contextmanager
@@ -74,21 +57,6 @@ def cluster_workers(plan: Plan, address: str) -> Iterator[Workers]:
         finally:
             executor.shutdown(wait=False)
             client.run(_leave, plan.fingerprint, on_error="ignore")
-
-
-def _join(plan: Plan, server: Server) -> None:
-    def leave_with_parent(parent: Any = multiprocessing.parent_process()) -> None:  # noqa: B008
-        parent.join()
-        os._exit(1)
-
-    _work[""] = plan, server
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threadpool_limits(1)
-    threading.Thread(target=leave_with_parent, daemon=True).start()
-
-
-def _mark_locally(submission: Submission) -> Result:
-    return _mark_safely(*_work[""], submission)
 
 
 def _mark_remotely(plan: Plan, submission: Submission) -> Result:
