@@ -62,15 +62,14 @@ def check(
                 )
             print(worked_solution(paths[0], solution))
             return
-        results = examine_all(paths)
+        marks, every = {"passed": "#", "failed": "x", "not attempted": "."}, []
+        for path, findings in examine_all(paths):
+            done = sum(finding.status == "passed" for finding in findings)
+            bar = "".join(marks[finding.status] for finding in findings)
+            print(f"{path.parent.name:<24} {bar:<14} {done:>2} of {len(findings)}", flush=True)
+            every += [(path, finding) for finding in findings]
     except Notice as notice:
         raise CourseError(str(notice)) from None
-    marks = {"passed": "#", "failed": "x", "not attempted": "."}
-    for path, findings in results.items():
-        done = sum(finding.status == "passed" for finding in findings)
-        bar = "".join(marks[finding.status] for finding in findings)
-        print(f"{path.parent.name:<24} {bar:<14} {done:>2} of {len(findings)}")
-    every = [(path, finding) for path, findings in results.items() for finding in findings]
     left = [(path, finding) for path, finding in every if finding.status != "passed"]
     print(
         f"\n{len(every) - len(left)} of {len(every)} exercises pass "

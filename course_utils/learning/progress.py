@@ -1,6 +1,7 @@
 """`course check`: the public checks, on a learner's saved notebooks."""
 
 import os
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -25,9 +26,10 @@ def own_notebooks(wanted: list[str]) -> list[Path]:
     return [path for path in copies if path.parent.name in names or not wanted]
 
 
-def examine_all(notebooks: list[Path]) -> dict[Path, list[Finding]]:
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
-        return dict(zip(notebooks, pool.map(_examine, notebooks)))
+def examine_all(notebooks: list[Path]) -> Iterator[tuple[Path, list[Finding]]]:
+    """Each notebook's findings in order, as soon as they are ready."""
+    with ThreadPoolExecutor(os.cpu_count()) as pool:  # Each thread waits for a process.
+        yield from zip(notebooks, pool.map(_examine, notebooks))
 
 
 def _examine(path: Path) -> list[Finding]:
