@@ -1,7 +1,7 @@
 """What was graded, against what, and what was found. The points are in the gradebook alone."""
 
 import json
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from course_utils import files
@@ -84,4 +84,5 @@ def read(course: Course, assignment: str, student: str) -> Receipt:
 
 
 def write(course: Course, assignment: str, student: str, receipt: Receipt) -> None:
-    files.write(folder_of(course, assignment) / f"{student}.json", json.dumps(asdict(receipt)))
+    text = json.dumps(receipt, default=vars)
+    files.write(folder_of(course, assignment) / f"{student}.json", text)

@@ -1,6 +1,6 @@
 """Cases with their right outputs, and the test of an attempt against them."""
 
-import copy
+import pickle
 import warnings
 from dataclasses import dataclass
 from typing import Any
@@ -43,7 +43,7 @@ class Key:
 
 def apply_view(view: str, value: Any, case: Case) -> Any:
     """Call a view on copies, so that one student's result cannot alter the next one's case."""
-    value, (args, kwargs) = copy.deepcopy((value, case))
+    value, (args, kwargs) = pickle.loads(pickle.dumps((value, case)))  # Faster than deepcopy.
     with warnings.catch_warnings(), np.errstate(all="ignore"):
         warnings.simplefilter("ignore")
         return decode(encode(compiled(view)(value, *args, **kwargs)))

@@ -70,7 +70,8 @@ class PublicCheck:
             return Finding(name, "passed", f"Right on all {count} examples.")
         outcome = attempt.outcomes[wrong[0]]
         what, how = self._describe(wrong[0], outcome)
-        mistake = next((m for m in self.mistakes if self._made(m, attempt)), None)
+        seen = [replace(o, value=self.key.seen(i, o)) for i, o in enumerate(attempt.outcomes)]
+        mistake = next((m for m in self.mistakes if self._made(m, seen)), None)
         lines = [what, mistake.hint if mistake else how]
         if outcome.printed.strip():
             lines += ["It printed:", textwrap.indent(outcome.printed.rstrip(), "  ")]
@@ -78,13 +79,12 @@ class PublicCheck:
             name, "failed", "\n".join(filter(None, lines)), mistake.name if mistake else ""
         )
 
-    def _made(self, mistake: KnownMistake, attempt: Attempt) -> bool:
+    def _made(self, mistake: KnownMistake, seen: list[Outcome]) -> bool:
         tolerance = replace(self.key.tolerance, nan_matches=True)
-        for index, (outcome, known) in enumerate(zip(attempt.outcomes, mistake.outcomes)):
-            seen = self.key.seen(index, outcome)
+        for outcome, known in zip(seen, mistake.outcomes):
             if (outcome.error, outcome.changed) != (known.error, known.changed):
                 return False
-            if seen is UNVIEWABLE or not matches(seen, known.value, tolerance):
+            if outcome.value is UNVIEWABLE or not matches(outcome.value, known.value, tolerance):
                 return False
         return True
 

@@ -19,7 +19,7 @@ class Names:
 
 def cell_digest(source: str) -> str:
     """A cell's identity, whatever an editor did to the ends of its lines."""
-    text = "\n".join(line.rstrip() for line in source.strip().splitlines())
+    text = "\n".join(map(str.rstrip, source.strip().splitlines()))
     return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:12]
 
 
