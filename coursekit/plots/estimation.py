@@ -5,9 +5,8 @@ from statistics import NormalDist
 
 import numpy as np
 
-from coursekit.plots import BLACK, BLUE, GREY, ORANGE, RED, SKY, canvas, show
+from coursekit.plots import BLACK, BLUE, GREY, ORANGE, RED, SKY, STYLES, canvas, show
 
-STYLES = ["-", "--", ":"]
 FLOW = "flow (km³ a year)"
 CHANCE = "chance of a dry year, θ"
 Fit = tuple[np.ndarray, Sequence[float], np.ndarray, np.ndarray]

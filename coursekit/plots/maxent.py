@@ -4,9 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from coursekit.plots import BLACK, BLUE, COLOURS, GREY, MARKERS, ORANGE, canvas, show
-
-STYLES = ["-", "--", ":"]
+from coursekit.plots import BLACK, BLUE, COLOURS, GREY, MARKERS, ORANGE, STYLES, canvas, show
 
 
 def margin_counts(margins: np.ndarray) -> None:

@@ -6,12 +6,11 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgb
 
-from coursekit.plots import BLACK, BLUE, COLOURS, GREY, MARKERS, ORANGE, RED, canvas, show
+from coursekit.plots import BLACK, BLUE, COLOURS, GREY, MARKERS, ORANGE, RED, STYLES, canvas, show
 
 Points = tuple[np.ndarray, np.ndarray]
 Classifier = Callable[[np.ndarray], np.ndarray]
 LEVELS = ["quiet", "moderate", "active"]
-STYLES = ["-", "--", ":"]
 REACH = 165
 
 

@@ -5,9 +5,7 @@ from matplotlib.axes import Axes
 from matplotlib.patches import Rectangle
 
 from coursekit.data import quay
-from coursekit.plots import BLACK, BLUE, DIVERGING, GREEN, GREY, MARKERS, RED, canvas, show
-
-STYLES = ["-", "--", ":"]
+from coursekit.plots import BLACK, BLUE, DIVERGING, GREEN, GREY, MARKERS, RED, STYLES, canvas, show
 
 
 def _board(axes: Axes, title: str) -> None:
