@@ -1,6 +1,7 @@
 """`python -m benchmarks [PART...]`. Whole commands are timed, from start to exit."""
 
 import argparse
+import itertools
 import json
 import os
 import platform
@@ -24,17 +25,14 @@ def row(label: str, ours: float, theirs: float | None = None, note: str = "") ->
     print(f"{label:<52} {ours:7.2f} s {versus} {note}".rstrip(), flush=True)
 
 
-def race(bench: Bench, students: int, sample: int, label: str) -> tuple[Bench, Bench, float, float]:
-    """`course grade` on the class, and unmodified nbgrader on `sample` of it, scaled up."""
-    ours, stock = bench.copy("ours"), bench.copy("stock", slice(sample), stock=True)
+def race(bench: Bench, label: str) -> tuple[Bench, Bench, float]:
+    """`course grade` and unmodified nbgrader, each on the whole class."""
+    ours, stock = bench.copy("ours"), bench.copy("stock", stock=True)
     fast = ours.time(f"course grade {bench.assignment}")
     slow = stock.time(f"nbgrader autograde {bench.assignment}")
     require_equal(ours.scores(), stock.scores())
-    if sample < students:
-        start_up = stock.time(f"nbgrader autograde {bench.assignment}")  # With nothing left to do.
-        slow = start_up + (slow - start_up) * students / sample
-    row(label, fast, slow, f"(nbgrader scaled up from {sample})" * (sample < students))
-    return ours, stock, fast, slow
+    row(label, fast, slow)
+    return ours, stock, slow
 
 
 def headline(options: Options) -> None:
@@ -43,14 +41,14 @@ def headline(options: Options) -> None:
         students = options.students
         bench = simulated(root, options.assignment, students)
         name = bench.assignment
-        ours, stock, _, slow = race(bench, students, students, f"course grade {name}, {students}")
+        ours, stock, slow = race(bench, f"course grade {name}, {students}")
         door = bench.copy("door")
         row("nbgrader autograde, our configuration", door.time(f"nbgrader autograde {name}"), slow)
         require_equal(ours.scores(), door.scores())
         feedback = ours.time(f"course feedback {name}")
         row("course feedback", feedback, stock.time(f"nbgrader generate_feedback {name}"))
     with scratch() as root:
-        race(simulated(root, name, 1), 1, 1, "one submission, from a cold start")
+        race(simulated(root, name, 1), "one submission, from a cold start")
 
 
 def rivals(options: Options) -> None:
@@ -84,21 +82,34 @@ def rivals(options: Options) -> None:
 
 
 def assignments(options: Options) -> None:
-    """Every assignment."""
-    ratios = []
+    """Every assignment, on classes of each size. nbgrader's time for a class is an estimate."""
+    ratios: dict[int, list[float]] = {size: [] for size in sorted(options.sizes)}
     for name in options.only or sorted(path.name for path in (TEMPLATE / "source").iterdir()):
         with scratch() as root:
-            bench = simulated(root, name, options.students)
-            *_, fast, slow = race(bench, options.students, options.sample, f"course grade {name}")
-            ratios.append(slow / fast)
-    print(f"Median {statistics.median(ratios):.1f} times, least {min(ratios):.1f} times")
+            bench = simulated(root, name, max(*ratios, 1 + options.sample))
+            stock = bench.copy("stock", slice(1), stock=True)
+            one = stock.time(f"nbgrader autograde {name}")
+            stock.admit(bench, slice(1, 1 + options.sample))
+            stock.time(f"nbgrader autograde {name}")
+            # The time from one graded notebook to the next leaves out start-up.
+            _, *ends = sorted(p.stat().st_mtime for p in stock.root.glob("autograded/*/*/*.ipynb"))
+            each = statistics.median(b - a for a, b in itertools.pairwise(ends))
+            for size, found in ratios.items():
+                ours = bench.copy(f"ours-{size}", slice(size))
+                fast, slow = ours.time(f"course grade {name}"), one + each * (size - 1)
+                scores = ours.scores()
+                require_equal(scores, {s: v for s, v in stock.scores().items() if s in scores})
+                row(f"course grade {name}, {size}", fast, slow, f"{ours.peak_mb:.0f} MB at most")
+                found.append(slow / fast)
+            row(f"grade again, {size}", ours.time(f"course grade {name}"))
+    for size, found in ratios.items():
+        print(f"{size}: median {statistics.median(found):.1f} times, least {min(found):.1f} times")
 
 
 def plain(options: Options) -> None:
     """An ordinary nbgrader assignment with figures, every cell run."""
     with scratch() as root:
-        bench = plain_course(root, options.students)
-        race(bench, options.students, options.sample, "course grade, an ordinary assignment")
+        race(plain_course(root, options.students), "course grade, an ordinary assignment")
 
 
 def scale(options: Options) -> None:
@@ -160,6 +171,7 @@ def commands(options: Options) -> None:
             "site",
         ):
             row(command, bench.time(f"course {command}"))
+        row("verify", bench.time("course verify"))
         row("demo", bench.time(f"env TMPDIR={root.parent} course demo"))
 
 
@@ -171,11 +183,13 @@ def main() -> None:
     parser.add_argument("--assignment", default="03-regression")
     parser.add_argument("--only", nargs="+", help="Which ones the part `assignments` takes.")
     parser.add_argument("--students", type=int, default=100)
-    parser.add_argument("--sample", type=int, default=5, help="How many a slow grader is given.")
+    parser.add_argument("--sample", type=int, default=4, help="How many a slow grader is given.")
     parser.add_argument("--sizes", type=int, nargs="+", default=[1, 100, 1000])
     options = parser.parse_args()
     if unknown := set(options.parts) - set(parts):
         parser.error(f"no such part: {', '.join(unknown)}")
+    if options.sample < 2:
+        parser.error("--sample must be at least 2")
     print(f"{platform.system()}, {os.cpu_count()} cores, Python {platform.python_version()}")
     for name in options.parts or parts:
         print(f"\n{parts[name].__doc__}", flush=True)

@@ -37,7 +37,7 @@ def automatic_scores(course: Course, assignment: str) -> Scores:
 class Bench:
     root: Path
     assignment: str
-    peak_mb: float = 0  # The resident memory of the last command's own process.
+    peak_mb: float = 0  # The resident memory of the last command's largest process.
 
     def time(self, *commands: str) -> float:
         """Seconds from starting these commands, side by side, until the last has ended."""
@@ -69,15 +69,19 @@ class Bench:
     def copy(self, name: str, students: slice = slice(None), stock: bool = False) -> "Bench":
         """An ungraded copy with some of the class. With `stock`, nbgrader has no configuration."""
         root = self.root.with_name(name)
-        left_out = shutil.ignore_patterns("submitted", "autograded", "feedback", "gradebook.db")
-        shutil.copytree(self.root, root, ignore=left_out)
-        for folder in sorted((self.root / "submitted").iterdir())[students]:
-            shutil.copytree(folder, root / "submitted" / folder.name, copy_function=os.link)
+        shutil.copytree(self.root, root, ignore=shutil.ignore_patterns("submitted"))
         copy = Bench(root, self.assignment)
         if stock:
             (root / "nbgrader_config.py").write_text("")
-        copy.register()
+            (root / "gradebook.db").unlink()
+            copy.register()
+        copy.admit(self, students)
         return copy
+
+    def admit(self, other: "Bench", students: slice) -> None:
+        """Take in some of another course's submissions."""
+        for folder in sorted((other.root / "submitted").iterdir())[students]:
+            shutil.copytree(folder, self.root / "submitted" / folder.name, copy_function=os.link)
 
     def register(self) -> None:
         """Both graders start from a gradebook that knows the assignment, as after its release."""
@@ -93,7 +97,9 @@ def scratch() -> Iterator[Path]:
 def simulated(root: Path, assignment: str, students: int) -> Bench:
     (name,) = init(root, [assignment])
     simulate(Course.open(root), name, students)
-    return Bench(root, name)
+    bench = Bench(root, name)
+    bench.register()
+    return bench
 
 
 def require_equal(ours: Scores, theirs: Scores) -> None:
