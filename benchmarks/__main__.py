@@ -99,7 +99,7 @@ def assignments(options: Options) -> None:
                 fast, slow = ours.time(f"course grade {name}"), one + each * (size - 1)
                 scores = ours.scores()
                 require_equal(scores, {s: v for s, v in stock.scores().items() if s in scores})
-                row(f"course grade {name}, {size}", fast, slow, f"{ours.peak_mb:.0f} MB at most")
+                row(f"course grade {name}, {size}", fast, slow)
                 found.append(slow / fast)
             row(f"grade again, {size}", ours.time(f"course grade {name}"))
     for size, found in ratios.items():
