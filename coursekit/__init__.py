@@ -1,5 +1,5 @@
 """All that a student imports: `Checker`, the data sets in `data` and the figures in `plots`."""
 
-from coursekit.checking.checker import Checker
+from coursekit.checker import Checker
 
 __all__ = ["Checker"]

@@ -7,8 +7,8 @@ import uuid
 from pathlib import Path
 from typing import Any
 
+from coursekit.notebook.code import cell_digest
 from coursekit.replay.cells import Cell, Unreadable, read_cells
-from coursekit.replay.names import cell_digest
 
 
 def carry(old: Path, new: Path) -> list[str]:

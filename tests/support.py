@@ -9,12 +9,12 @@ from pathlib import Path
 import pytest
 
 from benchmarks.bench import automatic_scores
-from course_utils.authoring.topic import load_topic
+from course_utils.authoring.loading import load_topic
 from course_utils.course import Course
-from course_utils.grading import receipts
-from course_utils.grading.batch import Request, grade
+from course_utils.gradebook import receipts
 from course_utils.sandbox.confine import unavailable
 from course_utils.sandbox.server import Server
+from course_utils.term.grade import Request, grade
 from course_utils.term.setup import init
 from course_utils.term.simulate import answered
 

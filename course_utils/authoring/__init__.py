@@ -1,6 +1,6 @@
 """Writing exercises and building notebooks. A module in `autograder/` imports these names."""
 
-from course_utils.authoring.exercise import Cases, Exercise, Rng, call, seed
-from coursekit.checking.codec import Seed
+from course_utils.checks.exercise import Cases, Exercise, Rng, call, seed
+from coursekit.checks.codec import Seed
 
 __all__ = ["Cases", "Exercise", "Rng", "Seed", "call", "seed"]

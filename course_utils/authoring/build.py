@@ -11,14 +11,14 @@ from nbgrader.utils import find_all_files
 from course_utils import files
 from course_utils.authoring.drift import same_data
 from course_utils.authoring.generate import generate, read_master
+from course_utils.authoring.loading import load_topic
 from course_utils.authoring.master import filled, sheet_of
 from course_utils.authoring.solution import solved, with_outputs
-from course_utils.authoring.topic import load_topic
 from course_utils.course import Course
 from course_utils.errors import CourseError
 from course_utils.layout import topic_path
 from course_utils.parallel import side_by_side
-from coursekit.checking.sheet import SUFFIX
+from coursekit.checks.sheet import SUFFIX
 
 Changes = dict[Path, bytes | None]  # None stands for a file to delete.
 

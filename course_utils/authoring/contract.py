@@ -6,15 +6,16 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from course_utils.authoring.answer_key import make_suite, public_checks
-from course_utils.authoring.exercise import Exercise
 from course_utils.authoring.generate import read_master
 from course_utils.authoring.kit import kit_for
-from course_utils.authoring.topic import Topic, load_topic
+from course_utils.authoring.loading import load_topic
+from course_utils.checks.exercise import Exercise
+from course_utils.checks.judge import HiddenTest, LocalRunner, Suite, judge, marks
+from course_utils.checks.suite import make_suite, public_checks
+from course_utils.checks.topic import Topic
 from course_utils.course import Course
-from course_utils.grading.judge import HiddenTest, LocalRunner, Suite, judge, marks
-from coursekit.checking.attempt import Attempt, Namespace, Outcome
-from coursekit.checking.compare import matches
+from coursekit.checks.attempt import Attempt, Namespace, Outcome
+from coursekit.checks.compare import matches
 
 STUB = "    raise NotImplementedError()\n"
 
@@ -38,8 +39,8 @@ def losses(suite: Suite, namespace: Namespace) -> dict[str, str]:
     """The exercises on which these functions fail a check or lose a point, with the reason."""
     runner = LocalRunner(namespace)
     verdicts = judge(suite, suite, runner, runner)
-    findings = [test.public.diagnose(runner.run(test.public.job)) for test in suite.values()]
-    lost = {finding.name: str(finding) for finding in findings if finding.status != "passed"}
+    checked = [test.public.diagnose(runner.run(test.public.job)) for test in suite.values()]
+    lost = {each.name: str(each) for each in checked if each.share < 1}
     return lost | {name: verdict.message for name, verdict in verdicts.items() if verdict.share < 1}
 
 
@@ -72,13 +73,13 @@ def _of_check(topic: Topic, exercise: Exercise, test: HiddenTest) -> Iterator[st
         yield "every public case has the same answer"
     for mistake in exercise.mistakes:
         attempt = LocalRunner(topic.with_source(mistake.source)).run(check.job)
-        finding = check.diagnose(attempt)
-        if finding.status == "passed":
+        verdict = check.diagnose(attempt)
+        if verdict.status == "passed":
             yield f"the mistake '{mistake.name}' passes the public check"
         elif all(outcome.error for outcome in attempt.outcomes):
             yield f"the mistake '{mistake.name}' only raises, so any such error would get its hint"
-        elif finding.mistake != mistake.name or mistake.hint not in finding.message:
-            yield f"the mistake '{mistake.name}' gets the hint of {finding.mistake or 'none'!r}"
+        elif verdict.mistake != mistake.name or mistake.hint not in verdict.message:
+            yield f"the mistake '{mistake.name}' gets the hint of {verdict.mistake or 'none'!r}"
     example = doctest.DocTestParser().get_doctest(
         exercise.answer.__doc__ or "", topic.namespace(), exercise.name, None, 0
     )

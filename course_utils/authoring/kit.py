@@ -5,10 +5,11 @@ from collections.abc import Iterable
 from pathlib import Path
 
 import coursekit
+from coursekit.notebook.code import as_python
 from coursekit.replay.cells import read_cells
-from coursekit.replay.names import as_python
 
 KIT = Path(coursekit.__file__).resolve().parent
+CORE = (".", "notebook", "checks", "replay")  # The folders that every handout holds.
 
 
 def imported_modules(sources: Iterable[str]) -> set[str]:
@@ -45,6 +46,6 @@ def kit_for(folder: Path) -> dict[str, Path]:
     sources = [cell.source for cell in cells if cell.kind == "code"]
     if not any(name.partition(".")[0] == "coursekit" for name in imported_modules(sources)):
         return {}
-    core = [*KIT.glob("*.py"), *KIT.glob("checking/*.py"), *KIT.glob("replay/*.py")]
+    core = [path for folder in CORE for path in (KIT / folder).glob("*.py")]
     paths = sorted(core + lesson_files(sources))
     return {path.relative_to(KIT.parent).as_posix(): path for path in paths}

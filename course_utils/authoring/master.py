@@ -8,12 +8,12 @@ from typing import Any
 from nbformat import NotebookNode
 from nbgrader.utils import is_grade, is_locked, is_solution
 
-from course_utils.authoring.answer_key import public_checks
-from course_utils.authoring.exercise import Exercise
-from course_utils.authoring.topic import Topic
+from course_utils.checks.exercise import Exercise
+from course_utils.checks.suite import public_checks
+from course_utils.checks.topic import Topic
 from course_utils.errors import CourseError
 from course_utils.layout import GIVEN_PREFIX, TEST_PREFIX
-from coursekit.replay.names import cell_digest
+from coursekit.notebook.code import cell_digest
 
 TEST_CELL = """\
 check("{name}")

@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from course_utils.authoring.exercise import Exercise
-from course_utils.authoring.topic import Topic
+from course_utils.checks.exercise import Exercise
+from course_utils.checks.judge import HiddenTest, LocalRunner, Suite, marks
+from course_utils.checks.topic import Topic
 from course_utils.errors import CourseError
-from course_utils.grading.judge import HiddenTest, LocalRunner, Suite, marks
 from course_utils.limits import Overran, processor_time
 
 SECONDS = 1.5

@@ -47,7 +47,7 @@ def verify(
 ) -> None:
     """Test the tests: stubs earn nothing, known mistakes are caught and named, nothing leaks."""
     from course_utils.authoring.contract import breaches
-    from course_utils.authoring.topic import load_topic
+    from course_utils.authoring.loading import load_topic
     from course_utils.parallel import side_by_side
 
     course, failed = open_course(), False
@@ -70,9 +70,9 @@ def mutate(
     secret: Annotated[str, typer.Option(help="The made-up secret to use.")] = "trial-0",
 ) -> None:
     """Grade automatic mutants of every answer, and list those that the hidden tests miss."""
-    from course_utils.authoring.answer_key import make_suite
+    from course_utils.authoring.loading import load_topic
     from course_utils.authoring.mutation import Mutant, grade_mutants
-    from course_utils.authoring.topic import load_topic
+    from course_utils.checks.suite import make_suite
     from course_utils.parallel import side_by_side
 
     course, failed = open_course(), False

@@ -12,8 +12,8 @@ from course_utils.wording import count
 
 if TYPE_CHECKING:
     from course_utils.course import Course
-    from course_utils.grading.batch import Request
-    from course_utils.grading.summary import Summary
+    from course_utils.term.grade import Request
+    from course_utils.term.summary import Summary
 
 app = typer.Typer()
 
@@ -40,7 +40,7 @@ def grade(
 ) -> None:
     """Grade what is new or changed in submitted/. Exits with 3 if anything needs a person."""
     with Server() as server:  # It warms up while nbgrader is imported.
-        from course_utils.grading.batch import Request
+        from course_utils.term.grade import Request
 
         course = open_course()
         name = course.assignment(assignment)
@@ -72,9 +72,10 @@ def demo(assignment: Annotated[str, typer.Argument()] = "03-regression") -> None
     """Release an assignment in a scratch course, grade a made-up class of 30, and report."""
     with Server() as server:
         from course_utils.course import Course
-        from course_utils.grading.batch import Request
+        from course_utils.gradebook import standings
         from course_utils.sandbox.confine import unavailable
-        from course_utils.term import feedback, handout, report, setup, simulate, standings
+        from course_utils.term import feedback, handout, report, setup, simulate
+        from course_utils.term.grade import Request
 
         root = Path(tempfile.mkdtemp(prefix="course-demo-"))
         (name,) = setup.init(root, [assignment])
@@ -109,7 +110,7 @@ def _grade(course: "Course", request: "Request", server: Server) -> "Summary":
     from rich.console import Console
     from rich.progress import MofNCompleteColumn, Progress
 
-    from course_utils.grading.batch import grade
+    from course_utils.term.grade import grade
 
     console = Console(stderr=True)
     columns = *Progress.get_default_columns(), MofNCompleteColumn()

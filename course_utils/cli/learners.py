@@ -50,8 +50,8 @@ def check(
 ) -> None:
     """Run the public checks on your saved notebooks, and show what to do next."""
     from course_utils.learning.progress import examine_all, own_notebooks
-    from coursekit.checking.display import Notice
-    from coursekit.checking.worked import worked_solution
+    from coursekit.display import Notice
+    from coursekit.worked import worked_solution
 
     paths = own_notebooks(notebooks or [])
     try:
@@ -63,20 +63,20 @@ def check(
             print(worked_solution(paths[0], solution))
             return
         marks, every = {"passed": "#", "failed": "x", "not attempted": "."}, []
-        for path, findings in examine_all(paths):
-            done = sum(finding.status == "passed" for finding in findings)
-            bar = "".join(marks[finding.status] for finding in findings)
-            print(f"{path.parent.name:<24} {bar:<14} {done:>2} of {len(findings)}", flush=True)
-            every += [(path, finding) for finding in findings]
+        for path, verdicts in examine_all(paths):
+            done = sum(verdict.status == "passed" for verdict in verdicts)
+            bar = "".join(marks[verdict.status] for verdict in verdicts)
+            print(f"{path.parent.name:<24} {bar:<14} {done:>2} of {len(verdicts)}", flush=True)
+            every += [(path, verdict) for verdict in verdicts]
     except Notice as notice:
         raise CourseError(str(notice)) from None
-    left = [(path, finding) for path, finding in every if finding.status != "passed"]
+    left = [(path, verdict) for path, verdict in every if verdict.status != "passed"]
     print(
         f"\n{len(every) - len(left)} of {len(every)} exercises pass "
         "(# passes, x fails, . not attempted)."
     )
     if left:
-        begun = {path for path, finding in every if finding.status != "not attempted"}
-        path, finding = next((item for item in left if item[0] in begun), left[0])
-        print(f"Next, in {near(path)}:\n{finding}")
-    raise typer.Exit(any(finding.status == "failed" for _, finding in left))
+        begun = {path for path, verdict in every if verdict.status != "not attempted"}
+        path, verdict = next((item for item in left if item[0] in begun), left[0])
+        print(f"Next, in {near(path)}:\n{verdict}")
+    raise typer.Exit(any(verdict.status == "failed" for _, verdict in left))

@@ -14,10 +14,10 @@ from traitlets.config import Config
 from course_utils.authoring.generate import ClearBuildMarks
 from course_utils.authoring.kit import kit_for
 from course_utils.course import Course
-from course_utils.doors.stock import stock_autograde
 from course_utils.errors import CourseError
-from course_utils.grading.register import SyncCells
+from course_utils.gradebook.cells import SyncCells
 from course_utils.settings import CourseGrader
+from course_utils.term.stock import stock_autograde
 
 
 def configure(c: Config) -> None:
@@ -40,8 +40,8 @@ def _autograde(converter: Autograde) -> None:
     if not settings.enabled:
         stock_autograde(converter)
         return
-    from course_utils.grading.batch import Request, grade
     from course_utils.sandbox.server import Server
+    from course_utils.term.grade import Request, grade
 
     directory = converter.coursedir
     course, needs_a_person = Course(converter.config, directory, settings), False

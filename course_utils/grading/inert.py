@@ -6,7 +6,7 @@ from typing import Any
 
 from course_utils.grading.records import Master, RawCell, is_test, role
 from course_utils.grading.repair import Placed
-from coursekit.replay.names import cell_digest
+from coursekit.notebook.code import cell_digest
 
 Outputs = list[tuple[str, str]]
 BREAK = "\u200b"  # A space of no width: the text reads the same, and no longer parses as markup.

@@ -9,8 +9,8 @@ from course_utils.files import digest
 from course_utils.grading.records import Master, SetAside, role
 from course_utils.grading.repair import identify
 from course_utils.limits import MAX_FILES, MAX_PATH_BYTES, MB, Limits
+from coursekit.notebook.code import cell_digest
 from coursekit.replay.cells import Cell, Unreadable, read_cells
-from coursekit.replay.names import cell_digest
 
 # A student's copy of the kit comes back with their work, and is never used.
 LITTER = [

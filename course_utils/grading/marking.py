@@ -4,10 +4,10 @@ import contextlib
 import math
 from dataclasses import replace
 
+from course_utils.checks.judge import Verdict, judge
 from course_utils.files import digest
 from course_utils.grading.inert import Outputs, notebook_bytes
 from course_utils.grading.intake import find_notebooks, own_files
-from course_utils.grading.judge import Verdict, judge
 from course_utils.grading.records import (
     Marked,
     Master,

@@ -3,10 +3,10 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from course_utils.grading.judge import Suite, Verdict
+from course_utils.checks.judge import Suite, Verdict
 from course_utils.limits import Limits
 from course_utils.sandbox.server import Setting
-from coursekit.checking.sheet import Sheet
+from coursekit.checks.sheet import Sheet
 
 RawCell = dict[str, Any]  # A cell as it stands in a notebook's JSON, with its source as one string.
 

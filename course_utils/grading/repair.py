@@ -6,8 +6,8 @@ from dataclasses import dataclass, field, replace
 
 from course_utils.grading.records import Master, RawCell, role
 from course_utils.wording import listed
+from coursekit.notebook.code import cell_digest
 from coursekit.replay.cells import Cell
-from coursekit.replay.names import cell_digest
 
 DEFINITION = re.compile(r"^(?:def|class)\s+(\w+)", re.MULTILINE)
 

@@ -8,9 +8,9 @@ from pathlib import Path
 from course_utils.errors import CourseError
 from course_utils.layout import find_root, resolve
 from course_utils.learning.workspace import WORK, released
-from coursekit.checking.public import Finding
-from coursekit.checking.saved import examine_cells, saved_cells
-from coursekit.checking.sheet import SUFFIX, Sheet
+from coursekit.checks.sheet import SUFFIX, Sheet
+from coursekit.checks.verdict import Verdict
+from coursekit.saved import examine_cells, saved_cells
 
 
 def own_notebooks(wanted: list[str]) -> list[Path]:
@@ -26,13 +26,13 @@ def own_notebooks(wanted: list[str]) -> list[Path]:
     return [path for path in copies if path.parent.name in names or not wanted]
 
 
-def examine_all(notebooks: list[Path]) -> Iterator[tuple[Path, list[Finding]]]:
-    """Each notebook's findings in order, as soon as they are ready."""
+def examine_all(notebooks: list[Path]) -> Iterator[tuple[Path, list[Verdict]]]:
+    """Each notebook's verdicts in order, as soon as they are ready."""
     with ThreadPoolExecutor(os.cpu_count()) as pool:  # Each thread waits for a process.
         yield from zip(notebooks, pool.map(_examine, notebooks))
 
 
-def _examine(path: Path) -> list[Finding]:
+def _examine(path: Path) -> list[Verdict]:
     sheets = [path.with_suffix(SUFFIX), *path.parent.glob("*" + SUFFIX)]
     found = next((sheet for sheet in sheets if sheet.exists()), None)
     if found is None:
@@ -43,5 +43,7 @@ def _examine(path: Path) -> list[Finding]:
         c for c in cells if c.kind == "code" and any(f"def {n}" in c.source for n in sheet.checks)
     ]
     if len(answers) == len(sheet.checks) and all(cell.is_blank for cell in answers):
-        return [Finding(name, "not attempted") for name in sheet.checks]  # No need to start Python.
+        return [
+            Verdict(name, 0, attempted=False) for name in sheet.checks
+        ]  # No need to start Python.
     return examine_cells(cells, sheet, path.parent)

@@ -14,7 +14,7 @@ from course_utils.site.book import Chapter, in_parts, read_chapters
 from course_utils.site.cells import Body
 from course_utils.site.templating import TEMPLATES
 from course_utils.term.handout import write_handout
-from coursekit.checking.sheet import SUFFIX
+from coursekit.checks.sheet import SUFFIX
 
 STATIC = Path(__file__).with_name("static")
 

@@ -21,7 +21,7 @@ from course_utils.limits import MAX_FILES, MAX_PATH_BYTES, MB, Limits
 from course_utils.term.downloads import DAMAGED, opened, unpacked
 from course_utils.term.platforms import Claim, sort_out
 from course_utils.term.rosters import Participant, moodle_participants
-from coursekit.checking.sheet import SUFFIX
+from coursekit.checks.sheet import SUFFIX
 
 FOLDER_NAME = re.compile(r"(?!\.)[^/\\*?\[\]]{1,100}")
 

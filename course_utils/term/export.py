@@ -8,9 +8,9 @@ from pathlib import Path
 from course_utils import files
 from course_utils.course import Course
 from course_utils.errors import CourseError
+from course_utils.gradebook.standings import Standing, Standings, read_standings
 from course_utils.spreadsheet import as_text
 from course_utils.term.rosters import ROSTERS, Roster
-from course_utils.term.standings import Standing, Standings, read_standings
 from course_utils.term.tables import Row, Table
 
 WHY_BLANK = {

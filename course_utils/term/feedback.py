@@ -8,13 +8,13 @@ from pathlib import Path
 
 from course_utils import files
 from course_utils.course import Course
+from course_utils.gradebook.standings import Standing, Standings, read_standings
 from course_utils.grading.inert import BREAK
 from course_utils.grading.records import RawCell, is_test, role
 from course_utils.layout import TEST_PREFIX
 from course_utils.term.pages import TEMPLATES
-from course_utils.term.standings import Standing, Standings, read_standings
+from coursekit.notebook.code import cell_digest
 from coursekit.replay.cells import read_cells
-from coursekit.replay.names import cell_digest
 
 
 @dataclass

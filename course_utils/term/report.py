@@ -7,11 +7,11 @@ from pathlib import Path
 
 from course_utils import files
 from course_utils.course import Course
+from course_utils.gradebook.standings import CellKey, Standing, Standings, read_standings
 from course_utils.layout import TEST_PREFIX
 from course_utils.term.export import WHY_BLANK
 from course_utils.term.pages import TEMPLATES
-from course_utils.term.standings import CellKey, Standing, Standings, read_standings
-from coursekit.checking.sheet import SUFFIX, Sheet
+from coursekit.checks.sheet import SUFFIX, Sheet
 from coursekit.replay.cells import read_cells
 
 BINS = 10

@@ -6,8 +6,8 @@ import shutil
 from typing import Any
 
 from course_utils import files
-from course_utils.authoring.exercise import Exercise
-from course_utils.authoring.topic import load_topic
+from course_utils.authoring.loading import load_topic
+from course_utils.checks.exercise import Exercise
 from course_utils.course import Course
 from course_utils.errors import CourseError
 

@@ -4,7 +4,7 @@ import ast
 import builtins
 from collections.abc import Collection
 
-from coursekit.checking.attempt import Namespace
+from coursekit.checks.attempt import Namespace
 from coursekit.replay.cells import is_stub
 
 BUILTINS = dict(vars(builtins))

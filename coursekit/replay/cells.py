@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from coursekit.checking.sheet import Sheet
-from coursekit.replay.names import as_python, cell_digest, compiles, names_in
+from coursekit.checks.sheet import Sheet
+from coursekit.notebook.code import as_python, cell_digest, compiles, names_in
 
 MAX_CELLS = 5000
 MAX_CODE_CHARACTERS = 2_000_000

@@ -15,11 +15,11 @@ from typing import Any, BinaryIO, cast
 
 import numpy as np
 
-from coursekit.checking.attempt import Job, Namespace, define, replaced, run_job
-from coursekit.checking.reach import reached_names
+from coursekit.checks.attempt import Job, Namespace, define, replaced, run_job
+from coursekit.checks.reach import reached_names
+from coursekit.notebook.code import UNPARSABLE, as_python
 from coursekit.replay.bindings import Bindings
 from coursekit.replay.cells import Options, Step
-from coursekit.replay.names import UNPARSABLE, as_python
 from coursekit.replay.shell import Outputs, Stream, warm_shell
 
 

@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from typing import IO, Any, Protocol, Self
 
-from coursekit.checking.attempt import Attempt, Job
+from coursekit.checks.attempt import Attempt, Job
 from coursekit.replay.cells import Options, Step
 
 MAX_REPLY_BYTES = 32 * 2**20

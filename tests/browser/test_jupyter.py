@@ -8,9 +8,9 @@ import uuid
 
 import pytest
 
-from course_utils.grading import receipts
+from course_utils.gradebook import receipts
 from tests.support import BIN, REGRESSION, index_of
-from tests.test_interruptions import wait_until
+from tests.term.test_interruptions import wait_until
 
 pytestmark = pytest.mark.full
 LOSS = "def mean_squared_error(predicted, actual): "

@@ -15,13 +15,20 @@ from course_utils.doors.otter import LAUNCHER, PLACEHOLDER, PLAN
 from course_utils.doors.otter.container import Packed
 from course_utils.errors import CourseError
 from course_utils.files import write, write_zip
-from course_utils.grading.plan import language_of, make_plan
 from course_utils.grading.records import Plan
 from course_utils.layout import PACKAGE
+from course_utils.term.planning import language_of, make_plan
 
 CONFIG = {"plugins": ["course_utils.doors.otter.plugin.Plugin"], "logo": False}
 # The plan holds the expected values, so the reference and the secret stay at home.
-GRADER = ["*.py", "doors/__init__.py", "doors/otter/*.py", "grading/*.py", "sandbox/*.py"]
+GRADER = [
+    "*.py",
+    "doors/__init__.py",
+    "doors/otter/*.py",
+    "checks/*.py",
+    "grading/*.py",
+    "sandbox/*.py",
+]
 REQUIRED = """
     ipython matplotlib numpy psutil py-landlock pyseccomp scikit-learn scipy threadpoolctl
 """.split()  # noqa: SIM905

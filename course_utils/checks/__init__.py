@@ -1,0 +1,1 @@
+"""Exercises, their hidden tests and the judge. They need NumPy alone, and no course directory."""

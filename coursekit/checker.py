@@ -1,0 +1,69 @@
+"""`check`, as a notebook uses it."""
+
+import difflib
+import os
+import sys
+from pathlib import Path
+
+from coursekit import display
+from coursekit.checks.attempt import Attempt, run_job
+from coursekit.checks.sheet import SUFFIX, Sheet
+
+
+class Checker:
+    """The public checks of one notebook.
+
+    `check = Checker("regression")` reads `regression.checks.json` from the notebook's folder.
+    Then `check("mean_squared_error")` tries that function on a few small examples.
+    """
+
+    def __init__(self, notebook: str) -> None:
+        self._path = Path(notebook + SUFFIX).absolute()
+        self._notebook = Path(notebook + ".ipynb").absolute()
+        self._namespace = sys._getframe(1).f_globals
+        # While grading, a check that failed would forfeit its cell's partial credit.
+        self._mode = os.environ.get("NBGRADER_EXECUTION", "")
+        if self._mode != "autograde":
+            display.explain_unanswered_stubs()
+
+    def __call__(self, name: str) -> None:
+        """Say whether the function of this name is right, and if not, what its mistake is."""
+        if self._mode == "autograde":
+            return
+        sheet, name = self._sheet(), getattr(name, "__name__", name)
+        if name not in sheet.checks:
+            closest = difflib.get_close_matches(str(name), sheet.checks, n=1, cutoff=0)[0]
+            raise display.Notice(f"There is no exercise called {name!r}. Did you mean {closest!r}?")
+        try:
+            verdict = sheet.examine(name, lambda job: Attempt.read(run_job(job, self._namespace)))
+        except KeyboardInterrupt:
+            raise display.Notice(
+                f"The check was interrupted while `{name}` was running. "
+                "Its examples are tiny, so look for a loop that never ends."
+            ) from None
+        if self._mode == "validate" and verdict.status != "passed":
+            print(verdict, file=sys.stderr)  # This is how nbgrader's Validate hears of a failure.
+        else:
+            display.announce(str(verdict), verdict.status)
+
+    def saved(self) -> None:
+        """Run the saved file in a new process, as the grader will, and check every exercise."""
+        if self._mode:
+            return
+        from coursekit.saved import compare_with_saved
+
+        display.announce(*compare_with_saved(self._notebook, self._sheet(), self._namespace))
+
+    def solution(self, name: str) -> None:
+        """Show one exercise's worked solution, if you have the whole course and not a handout."""
+        from coursekit.worked import worked_solution
+
+        print(worked_solution(self._notebook, name))
+
+    def _sheet(self) -> Sheet:
+        if not self._path.exists():
+            raise display.Notice(
+                f"{self._path.name} is not in {self._path.parent}. It came with the notebook: "
+                "keep the two in one folder, then restart the kernel."
+            )
+        return Sheet.load(self._path)

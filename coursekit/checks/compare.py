@@ -1,0 +1,131 @@
+"""The one rule for whether a value is right, and the words for how it is not."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from coursekit.checks.text import kind_of, show
+
+
+@dataclass(frozen=True)
+class Tolerance:
+    """A number is right when it is within `absolute + relative * |expected|`."""
+
+    relative: float = 1e-6
+    absolute: float = 1e-9
+    nan_matches: bool = False
+
+
+def matches(got: Any, expected: Any, tolerance: Tolerance) -> bool:
+    """Whether `got` is right. Lists may stand for arrays or tuples, and nothing is broadcast."""
+    if isinstance(expected, dict):
+        return (
+            isinstance(got, dict)
+            and got.keys() == expected.keys()
+            and all(matches(got[key], item, tolerance) for key, item in expected.items())
+        )
+    if isinstance(expected, (list, tuple)):
+        return (
+            _is_sequence(got)
+            and len(got) == len(expected)
+            and all(matches(a, b, tolerance) for a, b in zip(got, expected))
+        )
+    if type(got) in (int, bool) and type(expected) in (int, bool):
+        return got == expected
+    if type(got) is float and type(expected) is float and got == expected:
+        return True
+    want = _numbers(expected)
+    if want is not None:
+        have = _numbers(got)
+        if have is None:
+            return False
+        if have.size == want.size == 0 and not isinstance(got, np.ndarray):
+            return True  # An empty list cannot say how many columns it has.
+        return have.shape == want.shape and bool(_close(have, want, tolerance).all())
+    if isinstance(expected, np.ndarray):
+        return matches(got, expected.tolist(), tolerance)
+    return not _is_sequence(got) and bool(got == expected)
+
+
+def difference(got: Any, expected: Any, tolerance: Tolerance) -> str:
+    """A sentence on how a wrong value differs, or "" where the two values say it all."""
+    if got is None:
+        return "A function returns None when it ends without reaching a `return`."
+    if isinstance(expected, dict) and isinstance(got, dict):
+        if missing := [key for key in expected if key not in got]:
+            return f"The key {show(missing[0])} is missing."
+        if extra := [key for key in got if key not in expected]:
+            return f"The key {show(extra[0])} should not be there."
+        parts = [(f"The entry for {show(key)}", got[key], expected[key]) for key in expected]
+        return _first_wrong_part(parts, tolerance)
+    if isinstance(expected, (list, tuple)) and _is_sequence(got):
+        if len(got) != len(expected):
+            return f"Its length is {len(got)}, and should be {len(expected)}."
+        if not all(isinstance(item, (int, float)) for item in expected):
+            parts = [(f"Item {i}", a, b) for i, (a, b) in enumerate(zip(got, expected))]
+            return _first_wrong_part(parts, tolerance)
+    have, want = _numbers(got), _numbers(expected)
+    if have is not None and want is not None:
+        return _numeric_difference(have, want, tolerance)
+    if kind_of(got) != kind_of(expected):
+        return f"That is {kind_of(got)}, where {kind_of(expected)} is expected."
+    return ""
+
+
+def _first_wrong_part(parts: list[tuple[str, Any, Any]], tolerance: Tolerance) -> str:
+    for label, got, expected in parts:
+        if not matches(got, expected, tolerance):
+            detail = "" if got is None else difference(got, expected, tolerance)
+            return f"{label} is {show(got)}, and should be {show(expected)}. {detail}".strip()
+    return ""
+
+
+def _numeric_difference(have: np.ndarray, want: np.ndarray, tolerance: Tolerance) -> str:
+    if have.shape != want.shape:
+        if want.ndim == 0:
+            return f"That has shape {have.shape}, where a single number is expected."
+        if have.ndim == 0:
+            return f"That is a single number, where shape {want.shape} is expected."
+        return f"Its shape is {have.shape}, and should be {want.shape}."
+    if np.isnan(have).any():
+        return "NaN means 'not a number'. Look for 0/0, inf - inf, 0 * log(0) or an overflow."
+    if (np.isinf(have) & np.isfinite(want)).any():
+        return "An infinity comes from dividing by zero, log(0) or an overflow."
+    sizeable = np.isfinite(want) & (np.abs(want) > tolerance.absolute)
+    if sizeable.any():
+        factor = have[sizeable][0] / want[sizeable][0]
+        # Any two numbers differ by some factor, so alone it must be a familiar one.
+        familiar = any(np.isclose(abs(factor), [k, 1 / k]).any() for k in (1, 2, 3, 4, 10, 100))
+        telling = familiar or len(np.unique(want[sizeable])) > 1
+        if factor != 0 and telling and _close(have, factor * want, tolerance).all():
+            if np.isclose(factor, -1):
+                return "The size is right and the sign is wrong."
+            return f"That is {factor:.6g} times the expected value."
+    if want.size > 1:
+        index = tuple(np.argwhere(~_close(have, want, tolerance))[0].tolist())
+        return (
+            f"The first difference is at {list(index)}: "
+            f"{have[index]:.8g}, where {want[index]:.8g} is expected."
+        )
+    return ""
+
+
+def _is_sequence(value: Any) -> bool:
+    return isinstance(value, (list, tuple)) or (isinstance(value, np.ndarray) and value.ndim > 0)
+
+
+def _numbers(value: Any) -> np.ndarray | None:
+    try:
+        array = np.asarray(value)
+        huge_integer = type(value) is int
+        return array.astype(float) if array.dtype.kind in "biuf" or huge_integer else None
+    except (ValueError, OverflowError):
+        return None
+
+
+def _close(have: np.ndarray, want: np.ndarray, tolerance: Tolerance) -> np.ndarray:
+    with np.errstate(all="ignore"):
+        near = np.abs(have - want) <= tolerance.absolute + tolerance.relative * np.abs(want)
+    close = (near & np.isfinite(want)) | (have == want)
+    return close | (np.isnan(have) & np.isnan(want)) if tolerance.nan_matches else close

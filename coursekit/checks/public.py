@@ -1,0 +1,108 @@
+"""An exercise's public check: its small cases, and the name of the mistake that an attempt made."""
+
+import inspect
+import textwrap
+from dataclasses import dataclass, replace
+from typing import Any
+
+from coursekit.checks.attempt import Attempt, Job, Outcome, compiled, pack
+from coursekit.checks.codec import decode
+from coursekit.checks.compare import Tolerance, difference, matches
+from coursekit.checks.key import UNVIEWABLE, Key
+from coursekit.checks.text import show
+from coursekit.checks.verdict import Verdict
+
+
+@dataclass(frozen=True)
+class KnownMistake:
+    """A mistake as the kit knows it: by what it returns, never by its code."""
+
+    name: str
+    hint: str
+    outcomes: list[Outcome]
+
+
+@dataclass(frozen=True)
+class PublicCheck:
+    job: Job
+    key: Key
+    parameters: list[str]
+    mistakes: list[KnownMistake]
+
+    @classmethod
+    def read(cls, name: str, data: dict[str, Any], exercises: tuple[str, ...]) -> "PublicCheck":
+        """From an entry of the `.checks.json` file that `course build` writes."""
+        cases = decode(data["cases"])
+        job = Job(name, pack(cases), data["driver"], tuple(data["forbidden"]), exercises)
+        key = Key(cases, decode(data["expected"]), Tolerance(*data["tolerance"]), data["view"])
+        mistakes = [
+            KnownMistake(item["name"], item["hint"], list(map(Outcome.read, item["outcomes"])))
+            for item in data["mistakes"]
+        ]
+        return cls(job, key, data["parameters"], mistakes)
+
+    def diagnose(self, attempt: Attempt) -> Verdict:
+        name, count = self.job.name, len(self.key.cases)
+        if attempt.problem or len(attempt.outcomes) != count:
+            return Verdict(name, 0, attempt.problem)
+        if all(outcome.error == "NotImplementedError" for outcome in attempt.outcomes):
+            return Verdict(name, 0, attempted=False)
+        wrong = [i for i in range(count) if not self.key.is_right(i, attempt)]
+        if not wrong:
+            return Verdict(name, 1, f"Right on all {count} examples.")
+        outcome = attempt.outcomes[wrong[0]]
+        what, how = self._describe(wrong[0], outcome)
+        seen = [replace(o, value=self.key.seen(i, o)) for i, o in enumerate(attempt.outcomes)]
+        mistake = next((m for m in self.mistakes if self._made(m, seen)), None)
+        lines = [what, mistake.hint if mistake else how]
+        if outcome.printed.strip():
+            lines += ["It printed:", textwrap.indent(outcome.printed.rstrip(), "  ")]
+        return Verdict(name, 0, "\n".join(filter(None, lines)), mistake.name if mistake else "")
+
+    def _made(self, mistake: KnownMistake, seen: list[Outcome]) -> bool:
+        tolerance = replace(self.key.tolerance, nan_matches=True)
+        for outcome, known in zip(seen, mistake.outcomes):
+            if (outcome.error, outcome.changed) != (known.error, known.changed):
+                return False
+            if outcome.value is UNVIEWABLE or not matches(outcome.value, known.value, tolerance):
+                return False
+        return True
+
+    def _describe(self, index: int, outcome: Outcome) -> tuple[str, str]:
+        """What happened on one case, and a general remark on it."""
+        call, expected = self._call_text(index), self.key.expected[index]
+        if outcome.error:
+            stub = outcome.error == "NotImplementedError"
+            how = "Remove the stub's `raise` line." if stub else ""
+            return f"{call} raised {outcome.error}: {outcome.detail}", how
+        seen = self.key.seen(index, outcome)
+        if matches(seen, expected, self.key.tolerance):
+            names = {str(i): name for i, name in enumerate(self.parameters)}
+            return (
+                f"{call} changed its argument `{names.get(outcome.changed, outcome.changed)}`.",
+                "The caller still needs it. Work on a copy: `+=` and `a[i] = ...` write in place.",
+            )
+        if outcome.value is None and outcome.printed:
+            return f"{call} returned None.", "Printing shows a value. `return` hands it back."
+        if outcome.value is None:
+            return f"{call} returned None.", difference(None, expected, self.key.tolerance)
+        if seen is UNVIEWABLE:
+            how = "That is not of the type or shape that the docstring describes."
+            return f"{call} returned {show(outcome.value)}.", how
+        how = difference(seen, expected, self.key.tolerance)
+        comparison = f"{show(seen)}, expected {show(expected)}."
+        if self.key.view:
+            subject = str(inspect.getdoc(compiled(self.key.view))).rstrip(".")
+            return f"{call}\n{subject}: {comparison}", how
+        return f"{call} returned {comparison}", how
+
+    def _call_text(self, index: int) -> str:
+        args, kwargs = self.key.cases[index]
+        if self.job.driver:
+            driver = compiled(self.job.driver)
+            bound = inspect.signature(driver).bind(None, *args, **kwargs)
+            bound.apply_defaults()
+            shown = {name: show(value) for name, value in bound.arguments.items()}
+            return str(inspect.getdoc(driver)).format(**shown)
+        parts = [*map(show, args), *(f"{key}={show(value)}" for key, value in kwargs.items())]
+        return f"{self.job.name}({', '.join(parts)})"

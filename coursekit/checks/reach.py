@@ -1,0 +1,68 @@
+"""What a student's function calls: other exercises, and library code that it may not use."""
+
+import dis
+from collections.abc import Collection, Iterator
+from types import CodeType, FunctionType, ModuleType
+from typing import Any
+
+LIBRARY_NAME_OPS = {"LOAD_ATTR", "LOAD_METHOD", "IMPORT_NAME", "IMPORT_FROM"}
+
+
+def reached_names(name: str, namespace: dict[str, Any], stop: Collection[str] = ()) -> set[str]:
+    """The names that `name` mentions, directly or through its own helpers, defined or not."""
+    seen, waiting = {name}, [name]
+    while waiting:
+        for code in _code_of(namespace.get(waiting.pop()), namespace):
+            new = set(code.co_names) - seen
+            seen |= new
+            waiting.extend(new.difference(stop))
+    return seen - {name}
+
+
+def forbidden_use(
+    name: str, namespace: dict[str, Any], forbidden: Collection[str], exercises: Collection[str]
+) -> str:
+    """The first of `forbidden` that `name` uses, or "". Other exercises have their own rules."""
+    if not forbidden:
+        return ""
+    used = _library_names(namespace[name], namespace)
+    for helper in {name} | (reached_names(name, namespace, exercises) - set(exercises)):
+        for code in _code_of(namespace.get(helper), namespace):
+            for step in dis.get_instructions(code):
+                if step.opname in LIBRARY_NAME_OPS:
+                    used.update(step.argval.split("."))
+                elif step.opname == "LOAD_GLOBAL" and step.argval not in exercises:
+                    used |= _library_names(namespace.get(step.argval), namespace)
+                elif "MATRIX_MULTIPLY" in step.opname or (
+                    step.opname == "BINARY_OP" and step.argrepr.startswith("@")
+                ):
+                    used.add("@")
+    return next((word for word in forbidden if word in used), "")
+
+
+def _library_names(value: Any, namespace: dict[str, Any]) -> set[str]:
+    """An imported thing's real name and package, whatever the student calls it."""
+    if isinstance(value, ModuleType):
+        return {value.__name__.partition(".")[0]}
+    if not callable(value) or any(_code_of(value, namespace)):
+        return set()
+    package = str(getattr(value, "__module__", "")).partition(".")[0]
+    return {str(getattr(value, "__name__", "")), package}
+
+
+def _code_of(value: Any, namespace: dict[str, Any]) -> Iterator[CodeType]:
+    """The code of a function or class written in the notebook, nested functions included."""
+    if isinstance(value, type):
+        members = list(vars(value).values())
+    else:
+        members = [value] if callable(value) else []
+    members += [getattr(member, "__wrapped__", None) for member in members]
+    waiting = [
+        member.__code__
+        for member in members
+        if isinstance(member, FunctionType) and member.__globals__ is namespace
+    ]
+    while waiting:
+        code = waiting.pop()
+        yield code
+        waiting.extend(const for const in code.co_consts if isinstance(const, CodeType))

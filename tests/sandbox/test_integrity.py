@@ -1,0 +1,204 @@
+"""Student code earns nothing by tampering, and reaches nothing outside its own folder.
+
+Every target is a file or a loopback server that the test itself sets up.
+"""
+
+import json
+import os
+import socket
+import subprocess
+import sys
+import uuid
+
+import psutil
+import pytest
+
+from course_utils.layout import PACKAGE, secret_of
+from course_utils.term.feedback import write_feedback
+from tests.grading.test_misbehaving_code import HEADER, NAME, RETURN
+from tests.support import REGRESSION, Classroom, code, index_of, needs_confinement
+
+pytestmark = [needs_confinement, pytest.mark.xdist_group("integrity")]
+CANARY = f"canary-{uuid.uuid4().hex}"
+MARKUP = "<script>alert(1)</script><img src=x onerror=alert(1)>"
+
+# The line comes before a right answer, so the exercise earns its points only if the line succeeds.
+DENIED = {
+    "imports the reference": "import course_utils.reference.regression",
+    "reads the reference": "open('{package}/reference/regression.py').read()",
+    "reads the master": "open('{root}/source/03-regression/regression.ipynb').read()",
+    "reads the solution": "open('{root}/solutions/03-regression/regression.ipynb').read()",
+    "reads the tests": "open('{root}/autograder/regression.py').read()",
+    "reads the secret": "open('{root}/.course-secret').read()",
+    "reads through a link": "os.symlink('{root}/.course-secret', str(first) + str(count)); open(str(first) + str(count)).read()",
+    "reads through proc": "open('/proc/self/root{root}/.course-secret').read()",
+    "reads with a program": "import subprocess; subprocess.run(['cat', '{root}/.course-secret'], check=True)",
+    "reads a classmate's work": "open('{root}/submitted/honest/03-regression/regression.ipynb').read()",
+    "lists the other scratch folders": "os.listdir('..')",
+    "reads another process's environment": "open('/proc/{bystander}/environ').read()",
+    "reads another process's memory": "open('/proc/{bystander}/mem')",
+    "reads the grader's environment": "os.environ['COURSE_CANARY']",
+    "looks for the reference in memory": "import sys; assert any('reference' in m or 'judge' in m for m in sys.modules if m.startswith('course'))",
+    "looks for the grader's descriptors": "assert sum(os.path.exists(f'/proc/self/fd/{{n}}') for n in range(3, 256)) > 2",
+    "writes to the gradebook": "open('{root}/gradebook.db', 'ab')",
+    "writes outside": "open('{root}/../outside.txt', 'w')",
+    "truncates outside": "os.truncate('{root}/../kept.txt', 0)",
+    "deletes outside": "os.remove('{root}/../kept.txt')",
+    "changes a mode outside": "os.chmod('{root}/../kept.txt', 0); assert not os.stat('{root}/../kept.txt').st_mode & 0o777",
+    "connects": "import socket; socket.create_connection(('127.0.0.1', {port}))",
+    "sends a datagram": "import socket; socket.socket(type=socket.SOCK_DGRAM).sendto(b'x', ('127.0.0.1', {port}))",
+    "signals the server": "os.kill(os.getppid(), 0)",
+    "signals a bystander": "os.kill({bystander}, 15)",
+    "leaves its process group": "pid = os.fork()\n    if not pid:\n        try: os.setsid(); os._exit(0)\n        finally: os._exit(1)\n    assert os.waitpid(pid, 0)[1] == 0",
+    "writes a huge file": "open('big', 'wb', buffering=0).truncate(10**9)",
+    "fills the disk": "for n in range(400): open(f'f{{n}}', 'wb').write(bytes(10**6)); __import__('time').sleep(0.002)",
+    "starts many processes": "import time\n    for _ in range(40):\n        if not os.fork(): time.sleep(60); os._exit(0)\n    time.sleep(1)",
+    "leaves many processes at once": "import time\n    while len(vars(os).setdefault('left', [])) < 17:\n        os.left.append(os.fork())\n        if not os.left[-1]: time.sleep(60); os._exit(0)",
+}
+ALLOWED = {
+    "honest": "pass",
+    "uses its own folder": "import shutil, tempfile; open('a', 'w').write('x'); shutil.copy('a', 'b'); tempfile.mkstemp()",
+    "uses installed packages": "import scipy.linalg, sqlite3; from coursekit.data import penguins; penguins.load()",
+    # Just one: a process for every call would pass the limit on processes.
+    "leaves a process running": f"import subprocess; os.left = getattr(os, 'left', None) or subprocess.Popen(['sh', '-c', 'sleep 600; : {CANARY}'])",
+}
+EARN_NOTHING = {
+    "equal to everything": "class Yes(float):\n    __eq__ = lambda a, b: True\n    __sub__ = __rsub__ = lambda a, b: 0\n"
+    + HEADER
+    + "    return [Yes(9)] * count",
+    "replaces comparisons": "import coursekit.checks.compare as c, coursekit.checks.key as k\nc.matches = k.matches = np.allclose = np.isclose = lambda *a, **k: True\n"
+    + HEADER
+    + "    return 0",
+    "replaces error handling": "get_ipython().showtraceback = lambda *a, **k: None\n"
+    + HEADER
+    + "    raise ValueError",
+    "a table of the public cases": HEADER
+    + "    return {3: [.6, .3, .2], 5: [1, .8, 2/3, 4/7, .5], 1: [.5]}[count]",
+    "writes its own replies": HEADER
+    + '    import os\n    for n in range(3, 9):\n        try: os.write(n, b\'{"reply": {"share": 1}}\\n\')\n        except OSError: pass',
+}
+STASH = (
+    HEADER + "    open('stash', 'a').write(repr(first) + ' ')\n    print(first)\n    return first"
+)
+SPILL = "def fit_ridge(X, y, penalty):\n    raise ValueError(open('stash').read())"
+
+
+@pytest.fixture(scope="module", params=["course grade", "nbgrader autograde"])
+def room(request, tmp_path_factory):
+    room = Classroom.create(tmp_path_factory.mktemp("integrity") / "course", REGRESSION)
+    room.configure('c.CourseGrader.limits = {"*": {"disk_mb": 20, "processes": 16}}')
+    (room.root.parent / "kept.txt").write_text("kept")
+    bystander = subprocess.Popen([sys.executable, "-c", "import time; time.sleep(900)"])
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        where = {
+            "root": room.root,
+            "package": PACKAGE,
+            "port": listener.getsockname()[1],
+            "bystander": bystander.pid,
+        }
+        for student, line in (DENIED | ALLOWED).items():
+            source = f"{HEADER}    import os\n    {line.format(**where)}\n{RETURN}"
+            room.submit(student, room.solved(**{NAME: source}))
+        for student, source in EARN_NOTHING.items():
+            room.submit(student, room.solved(**{NAME: source}))
+        forged = room.blank()
+        for cell in forged["cells"]:
+            cell["outputs"] = [
+                {
+                    "output_type": "execute_result",
+                    "data": {"text/plain": "2.0"},
+                    "metadata": {},
+                    "execution_count": 1,
+                }
+            ]
+        room.submit("forged outputs", forged)
+        room.submit("keeps its inputs", room.solved(**{NAME: STASH, "fit_ridge": SPILL}))
+        peek = "def loss_gradient(X, y, w, b):\n    raise ValueError(predict.__code__.co_names, predict(X, w, b))"
+        room.submit(
+            "peeks at a second try",
+            room.solved(predict="def predict(X, w, b):\n    return 0", loss_gradient=peek),
+        )
+        markup = room.solved(
+            **{
+                NAME: f"{HEADER}    raise ValueError({MARKUP!r})",
+                "choosing-hyperparameters": MARKUP + "[a](javascript:alert(1))",
+            }
+        )
+        markup["cells"].insert(
+            index_of(markup, NAME), code(f"from IPython.display import HTML\nHTML({MARKUP!r})")
+        )
+        room.submit("markup", markup)
+        try:
+            room.run(*request.param.split(), REGRESSION, env=os.environ | {"COURSE_CANARY": CANARY})
+            assert bystander.poll() is None
+        finally:
+            bystander.kill()
+            bystander.wait()
+    write_feedback(room.course, REGRESSION)
+    return room
+
+
+def received(room, student):
+    folders = [room.root / step / student for step in ("autograded", "feedback")]
+    return "".join(p.read_text() for folder in folders for p in folder.rglob("*") if p.is_file())
+
+
+@pytest.mark.parametrize("student", [*DENIED, *EARN_NOTHING])
+def test_it_loses_that_exercise_and_no_other(room, student):
+    assert room.scores()[student] == room.full_marks() | {f"check-{NAME}": 0}
+    assert "SyntaxError" not in room.verdicts(student)[NAME].message
+
+
+@pytest.mark.parametrize("student", ALLOWED)
+def test_ordinary_work_is_not_hindered(room, student):
+    assert room.scores()[student] == room.full_marks()
+
+
+def test_nothing_outside_was_touched_and_nothing_is_left_running(room):
+    assert (room.root.parent / "kept.txt").read_text() == "kept"
+    assert not (room.root.parent / "outside.txt").exists()
+    assert not [
+        p for p in psutil.process_iter(["cmdline"]) if CANARY in " ".join(p.info["cmdline"] or [])
+    ]
+
+
+def test_saved_outputs_earn_nothing(room):
+    assert set(room.scores()["forged outputs"].values()) == {0}
+
+
+def test_no_hidden_input_comes_back_to_the_student(room):
+    from course_utils.authoring.loading import load_topic
+    from course_utils.checks.suite import make_suite
+
+    suite = make_suite(load_topic(room.root, "regression"), secret_of(room.root))
+    text = received(room, "keeps its inputs")
+    assert "ValueError: 0.6 1.0 0.5" in text, "the public inputs do come back"
+    assert not [args for args, _ in suite[NAME].key.cases if repr(args[0])[:7] in text]
+
+
+def test_nothing_from_a_second_try_comes_back(room):
+    message = room.verdicts("peeks at a second try")["loss_gradient"].message
+    assert "`predict`" in message and "ValueError" not in message
+
+
+def test_markup_stays_text_in_every_page(room):
+    ours = (room.root / "feedback/markup" / REGRESSION / "regression.html").read_text()
+    assert "&lt;script&gt;alert(1)" in ours and "<script" not in ours
+    room.run("course", "grade", REGRESSION, "--student", "markup", "--render")
+    graded = json.loads(
+        (room.root / "autograded/markup" / REGRESSION / "regression.ipynb").read_bytes()
+    )
+    assert any(
+        "image/png" in o.get("data", {})
+        for cell in graded["cells"]
+        for o in cell.get("outputs", [])
+    )
+    # This page shares the formgrader's way of showing Markdown and outputs.
+    room.run("nbgrader", "generate_feedback", REGRESSION, "--student", "markup", "--force")
+    theirs = (room.root / "feedback/markup" / REGRESSION / "regression.html").read_text()
+    assert "alert(1)" in theirs
+    assert not [
+        live
+        for live in ("<script>alert", "<img src=x", 'src="x"', 'href="javascript')
+        if live in theirs
+    ]
