@@ -24,6 +24,7 @@ lint: $(VENV)/.has-dev
 	"$(BIN)/ruff" check .
 	"$(BIN)/ruff" format --check .
 	"$(BIN)/mypy"
+	"$(BIN)/lint-imports" --no-cache
 
 benchmark: $(VENV)/.has-dev
 	"$(BIN)/python" -m benchmarks $(ARGS)

@@ -2,17 +2,21 @@
 
 import contextlib
 import logging
+import shutil
 import sys
 import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import nbgrader.api
+from filelock import FileLock
 from jupyter_core.paths import jupyter_config_path
 from nbgrader.api import Gradebook
 from nbgrader.coursedir import CourseDirectory
 from nbgrader.dbutil import ALEMBIC_DIR
+from sqlalchemy import URL, make_url
 from sqlalchemy.exc import OperationalError, SADeprecationWarning, SAWarning
 from traitlets import TraitError
 from traitlets.config import Config, PyFileConfigLoader
@@ -35,6 +39,25 @@ def _schema_version() -> str | None:
 # For a new gradebook nbgrader runs `alembic` by name. That takes seconds, and fails in an
 # environment that is not activated.
 nbgrader.api.get_alembic_version = _schema_version
+
+
+def _gradebook_url(directory: CourseDirectory) -> str:
+    """nbgrader does not quote the path, so a `?` or `%` in it would lead out of the course."""
+    path = Path(directory.root, "gradebook.db").absolute()
+    astray = Path(make_url(f"sqlite:///{path}").database or "")
+    if astray != path and astray.is_file():
+        # Without our configuration, nbgrader's own commands would go on using that file.
+        if "enabled" not in directory.config.CourseGrader:
+            raise CourseError(
+                f"nbgrader misreads the name of {path.parent}, and keeps its gradebook in "
+                f"{astray}. Move that file into the course as gradebook.db, and rename the folder."
+            )
+        if not path.exists():
+            shutil.copyfile(astray, path)  # Not moved, as another course may have shared it.
+    return URL.create("sqlite", database=str(path)).render_as_string()
+
+
+CourseDirectory._db_url_default.func = _gradebook_url
 
 
 @dataclass(frozen=True)
@@ -95,6 +118,16 @@ class Course:
             for path in self.masters(assignment)
             if topic_path(self.root, path.stem).exists()
         ]
+
+    def resources(self, assignment: str, notebook: str) -> dict[str, Any]:
+        """What nbgrader's preprocessors are told of a notebook."""
+        names = {"notebook": notebook, "assignment": assignment, "db_url": self.directory.db_url}
+        where = {"path": str(self.path("source", assignment)), "name": notebook}
+        return {"nbgrader": names, "metadata": where}
+
+    def lock(self, purpose: str) -> FileLock:
+        """Named so that the `.gitignore` of every course leaves it out."""
+        return FileLock(self.root / f"gradebook.db.{purpose}.lock")
 
     @contextlib.contextmanager
     def gradebook(self) -> Iterator[Gradebook]:

@@ -10,7 +10,6 @@ from course_utils.errors import CourseError
 
 CONFIG_FILE = "nbgrader_config.py"
 SECRET_FILE = ".course-secret"
-TEST_PREFIX, GIVEN_PREFIX = "check-", "given-"  # Of the grade ids of a master's cells.
 PACKAGE = Path(__file__).resolve().parent
 # The course as we ship it: inside the package in a wheel, and around it in a checkout.
 TEMPLATE = PACKAGE / "template" if (PACKAGE / "template").is_dir() else PACKAGE.parent

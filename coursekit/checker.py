@@ -8,6 +8,7 @@ from pathlib import Path
 from coursekit import display
 from coursekit.checks.attempt import Attempt, run_job
 from coursekit.checks.sheet import SUFFIX, Sheet
+from coursekit.notebook.cells import Unreadable
 
 
 class Checker:
@@ -66,4 +67,7 @@ class Checker:
                 f"{self._path.name} is not in {self._path.parent}. It came with the notebook: "
                 "keep the two in one folder, then restart the kernel."
             )
-        return Sheet.load(self._path)
+        try:
+            return Sheet.load(self._path)
+        except Unreadable as error:
+            raise display.Notice(f"The notebook cannot be checked: {error}.") from None

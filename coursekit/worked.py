@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from coursekit.display import Notice
-from coursekit.replay.cells import read_cells
+from coursekit.notebook.cells import read_cells
 
 
 def worked_solution(notebook: Path, name: str) -> str:

@@ -11,7 +11,7 @@ import pytest
 from benchmarks.bench import automatic_scores
 from course_utils.authoring.loading import load_topic
 from course_utils.course import Course
-from course_utils.gradebook import receipts
+from course_utils.gradebook.standings import read_standings
 from course_utils.sandbox.confine import unavailable
 from course_utils.sandbox.server import Server
 from course_utils.term.grade import Request, grade
@@ -128,8 +128,11 @@ class Classroom:
             r["grade_id"]: None if r["solution"] else r["points"] for r in roles if r.get("grade")
         }
 
+    def standing(self, student):
+        return read_standings(self.course, self.assignment).students[student]
+
     def verdicts(self, student):
-        return receipts.read(self.course, self.assignment, student).verdicts[self.master.stem]
+        return self.standing(student).record.verdicts[self.master.stem]
 
     def mark(self, student, cell, score, comment=None):
         """Give a manual mark, as the formgrader does."""
@@ -140,3 +143,13 @@ class Classroom:
             if comment:
                 book.find_comment(*where).manual_comment = comment
             book.db.commit()
+
+
+def note(source, **extra):
+    return {"cell_type": "markdown", "metadata": {}, "source": source} | extra
+
+
+def insert_after(notebook, name, *cells):
+    at = index_of(notebook, name) + 1
+    notebook["cells"][at:at] = cells
+    return notebook

@@ -1,5 +1,6 @@
 """`course build`: everything that is generated from the reference, the tests and the masters."""
 
+import contextlib
 import json
 from pathlib import Path
 from typing import Any
@@ -58,15 +59,16 @@ def _wanted(course: Course, assignment: str, rerun: bool) -> Changes:
     solutions = {}
     for path in course.masters(assignment):
         master = read_master(path)
-        if topic_path(course.root, path.stem).exists():
-            topic = load_topic(course.root, path.stem)
+        guided = topic_path(course.root, path.stem).exists()
+        if topic := guided and load_topic(course.root, path.stem):
             master, as_read = filled(master, topic), master
             if master != as_read:
                 wanted[path] = _notebook_bytes(master)
-            name = path.stem + SUFFIX
-            support[name] = _sheet_bytes(sheet_of(master, topic), support.get(name))
-            wanted[source / name] = support[name]
         _, released = generate(course, assignment, path, master)
+        if topic:
+            name = path.stem + SUFFIX
+            support[name] = _sheet_bytes(sheet_of(released, topic), support.get(name))
+            wanted[source / name] = support[name]
         wanted[release / path.name] = _notebook_bytes(released)
         solutions[solution / path.name] = solved(released, master)
 
@@ -92,11 +94,12 @@ def _notebook_bytes(notebook: NotebookNode) -> bytes:
 
 
 def _sheet_bytes(sheet: dict[str, Any], old: bytes | None) -> bytes:
-    """One line an exercise, so that a diff says which changed. Noise alone keeps the old file."""
-    lines = [f"{json.dumps(k)}: {json.dumps(v)}" for k, v in sheet["exercises"].items()]
-    rest = json.dumps({key: value for key, value in sheet.items() if key != "exercises"})
-    text = rest[:-1] + ', "exercises": {\n' + ",\n".join(lines) + "\n}}\n"
-    try:
-        return old if old and same_data(json.loads(old), json.loads(text)) else text.encode()
-    except ValueError:
-        return text.encode()
+    """One line a cell or exercise, so that a diff says which changed. Noise alone changes none."""
+    with contextlib.suppress(ValueError, KeyError):
+        checks = json.loads(old or "")["exercises"]
+        if same_data(checks, json.loads(json.dumps(sheet["exercises"]))):
+            sheet = sheet | {"exercises": checks}
+    cells = ",\n".join(map(json.dumps, sheet["cells"]))
+    lines = ",\n".join(f"{json.dumps(k)}: {json.dumps(v)}" for k, v in sheet["exercises"].items())
+    text = f'"format": {sheet["format"]}, "cells": [\n{cells}\n], "exercises": {{\n{lines}\n}}'
+    return f"{{{text}}}\n".encode()

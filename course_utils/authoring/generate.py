@@ -33,11 +33,6 @@ def read_master(path: Path) -> NotebookNode:
         raise CourseError(f"{path} is not a readable notebook: {error}") from error
 
 
-def resources_for(course: Course, path: Path, assignment: str) -> dict[str, Any]:
-    names = {"notebook": path.stem, "assignment": assignment, "db_url": course.directory.db_url}
-    return {"nbgrader": names, "metadata": {"path": str(path.parent), "name": path.stem}}
-
-
 def generate(
     course: Course, assignment: str, path: Path, master: NotebookNode
 ) -> tuple[NotebookNode, NotebookNode]:
@@ -48,7 +43,7 @@ def generate(
         log=logging.getLogger(__name__),
     )
     notebook = recorded = copy.deepcopy(master)
-    resources = resources_for(course, path, assignment)
+    resources = course.resources(assignment, path.stem)
     for entry in converter.preprocessors:
         kind = import_item(entry) if isinstance(entry, str) else entry
         if issubclass(kind, SaveCells):

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from pathlib import Path
 
 import coursekit
+from coursekit.notebook.cells import read_cells
 from coursekit.notebook.code import as_python
-from coursekit.replay.cells import read_cells
 
 KIT = Path(coursekit.__file__).resolve().parent
 CORE = (".", "notebook", "checks", "replay")  # The folders that every handout holds.

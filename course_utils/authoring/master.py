@@ -12,8 +12,10 @@ from course_utils.checks.exercise import Exercise
 from course_utils.checks.suite import public_checks
 from course_utils.checks.topic import Topic
 from course_utils.errors import CourseError
-from course_utils.layout import GIVEN_PREFIX, TEST_PREFIX
+from coursekit.checks.sheet import Sheet
+from coursekit.notebook.cells import Cell
 from coursekit.notebook.code import cell_digest
+from coursekit.notebook.outline import GIVEN_PREFIX, TEST_PREFIX
 
 TEST_CELL = """\
 check("{name}")
@@ -59,14 +61,9 @@ def filled(master: NotebookNode, topic: Topic) -> NotebookNode:
     return master
 
 
-def sheet_of(master: NotebookNode, topic: Topic) -> dict[str, Any]:
+def sheet_of(released: NotebookNode, topic: Topic) -> dict[str, Any]:
     """The contents of the notebook's `.checks.json`."""
-    code = [cell for cell in master.cells if cell.cell_type == "code"]
-    return {
-        "given": [cell.source for cell in code if is_given(cell)],
-        "demonstrations": [cell_digest(cell.source) for cell in code if not grade_id(cell)],
-        "exercises": public_checks(topic),
-    }
+    return Sheet.data([Cell.read(cell) for cell in released.cells], public_checks(topic))
 
 
 def check_layout(master: NotebookNode, topic: Topic) -> None:

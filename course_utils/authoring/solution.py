@@ -16,6 +16,7 @@ from course_utils.authoring.drift import same_outputs
 from course_utils.authoring.kit import lesson_files
 from course_utils.authoring.master import grade_id, without_markers
 from course_utils.errors import CourseError
+from coursekit.checks.sheet import SUFFIX
 
 HAND_IN = "check.saved()"
 
@@ -35,7 +36,11 @@ def with_outputs(
 ) -> NotebookNode:
     """Execute the notebook, unless nothing that its outputs depend on has changed since `old`."""
     sources = [cell.source for cell in _code(notebook)]
-    inputs = [*support.values(), *(path.read_bytes() for path in lesson_files(sources))]
+    # A sheet holds the notebook's text too, on which no output depends.
+    inputs = [
+        d.partition(b'"exercises": {')[2] if n.endswith(SUFFIX) else d for n, d in support.items()
+    ]
+    inputs += [path.read_bytes() for path in lesson_files(sources)]
     # Git may have given a Windows checkout other line endings.
     stamp = files.digest([sources, [files.digest(data.replace(b"\r\n", b"\n")) for data in inputs]])
     notebook.metadata["course"] = {"inputs": stamp}

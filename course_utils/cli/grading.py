@@ -54,14 +54,23 @@ def grade(
 
 @app.command()
 def simulate(
-    assignment: Assignment,
+    assignment: Annotated[str, typer.Argument(help="Its name. Not needed with --remove.")] = "",
     students: Annotated[int, typer.Option(min=1, max=100_000, help="The size of the class.")] = 30,
     seed: Annotated[int, typer.Option(help="Another seed gives another class.")] = 0,
+    remove: Annotated[
+        bool, typer.Option("--remove", help="Remove every made-up student, and nothing else.")
+    ] = False,
 ) -> None:
     """Fill submitted/ with a made-up class, built from the known mistakes."""
+    from course_utils.gradebook.students import remove_made_up
     from course_utils.term.simulate import simulate
 
     course = open_course()
+    if remove:
+        print(f"Removed {count(remove_made_up(course), 'made-up student')}.")
+        return
+    if not assignment:
+        raise typer.BadParameter("Name the assignment, as in `course simulate 03`.")
     name = course.assignment(assignment)
     simulate(course, name, students, seed)
     print(f"Made up {count(students, 'submission')}. Next: `course grade {name}`.")

@@ -112,17 +112,11 @@ def extend(
     days: Annotated[float, typer.Option(min=0, max=1000, help="In all. 0 withdraws it.")],
 ) -> None:
     """Record an extension in nbgrader's gradebook, which has no command for it."""
-    from nbgrader.api import MissingEntry
+    from course_utils.gradebook.students import grant_extension
 
     course = open_course()
     name = course.assignment(assignment)
-    with course.gradebook() as book:
-        try:
-            book.grant_extension(name, student, days=days)
-        except MissingEntry:
-            raise CourseError(
-                f"{student} has no graded submission for {name}. Grant it once they have one."
-            ) from None
+    grant_extension(course, name, student, days)
     print(f"{student} now has {days:g} more days for {name}. Next: `course export` again.")
 
 
@@ -174,14 +168,11 @@ def export(
     ] = None,
 ) -> None:
     """Write grades for upload. Work with no grade is left blank unless --zero says otherwise."""
+    from course_utils.gradebook.standings import graded_assignments
     from course_utils.term.export import export
 
     course = open_course()
-    names = [
-        n
-        for n in course.assignments(assignments)
-        if assignments or course.students("autograded", n)
-    ]
+    names = course.assignments(assignments) if assignments else graded_assignments(course)
     if not names:
         raise CourseError("Nothing has been graded yet. Run `course grade` first.")
     result = export(course, names, format, to, roster, zero or [], column)

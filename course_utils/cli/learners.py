@@ -25,7 +25,10 @@ def lab(
     from course_utils.learning.workspace import START_PAGE, WORK, prepare
 
     root = find_root(Path.cwd())
-    if behind := prepare(root, update):
+    behind, news = prepare(root, update)
+    for line in news:
+        print(line)
+    if behind:
         print(f"There are newer versions of {', '.join(behind)}. Your copies are as you left them.")
         print("`course lab --update` carries your answers over, and keeps the old copies too.")
     print(
@@ -49,27 +52,32 @@ def check(
     ] = "",
 ) -> None:
     """Run the public checks on your saved notebooks, and show what to do next."""
-    from course_utils.learning.progress import examine_all, own_notebooks
+    from course_utils.learning.progress import examine_all, own_notebooks, released_name
     from coursekit.display import Notice
     from coursekit.worked import worked_solution
 
     paths = own_notebooks(notebooks or [])
-    try:
-        if solution:
-            if len(paths) != 1:
+    if solution:
+        try:
+            if len(names := {released_name(path) for path in paths}) != 1:
                 raise CourseError(
                     f"Name one notebook, as in `course check 03 --solution {solution}`."
                 )
-            print(worked_solution(paths[0], solution))
-            return
-        marks, every = {"passed": "#", "failed": "x", "not attempted": "."}, []
-        for path, verdicts in examine_all(paths):
-            done = sum(verdict.status == "passed" for verdict in verdicts)
-            bar = "".join(marks[verdict.status] for verdict in verdicts)
-            print(f"{path.parent.name:<24} {bar:<14} {done:>2} of {len(verdicts)}", flush=True)
-            every += [(path, verdict) for verdict in verdicts]
-    except Notice as notice:
-        raise CourseError(str(notice)) from None
+            print(worked_solution(names.pop(), solution))
+        except Notice as notice:
+            raise CourseError(str(notice)) from None
+        return
+    marks, every, unchecked = {"passed": "#", "failed": "x", "not attempted": "."}, [], False
+    for path, verdicts in examine_all(paths):
+        if isinstance(verdicts, str):
+            print(f"{path.parent.name:<24} {verdicts}", flush=True)
+            unchecked = True
+            continue
+        done = sum(verdict.status == "passed" for verdict in verdicts)
+        bar = "".join(marks[verdict.status] for verdict in verdicts)
+        renamed = "" if path == released_name(path) else f"  in {path.name}"
+        print(f"{path.parent.name:<24} {bar:<14} {done:>2} of {len(verdicts)}{renamed}", flush=True)
+        every += [(path, verdict) for verdict in verdicts]
     left = [(path, verdict) for path, verdict in every if verdict.status != "passed"]
     print(
         f"\n{len(every) - len(left)} of {len(every)} exercises pass "
@@ -79,4 +87,4 @@ def check(
         begun = {path for path, verdict in every if verdict.status != "not attempted"}
         path, verdict = next((item for item in left if item[0] in begun), left[0])
         print(f"Next, in {near(path)}:\n{verdict}")
-    raise typer.Exit(any(verdict.status == "failed" for _, verdict in left))
+    raise typer.Exit(unchecked or any(verdict.status == "failed" for _, verdict in left))

@@ -4,10 +4,11 @@ import functools
 from pathlib import Path
 
 from course_utils.authoring.loading import load_topic
-from course_utils.checks.judge import LocalRunner, Suite, Verdict, judge
+from course_utils.checks.judge import LocalRunner, Suite, judge
 from course_utils.checks.suite import make_suite
 from course_utils.layout import find_root, secret_of
 from coursekit.checks.attempt import Namespace
+from coursekit.checks.verdict import Verdict
 
 _verdicts: dict[str, Verdict] = {}  # A kernel runs one notebook, from the top.
 

@@ -9,9 +9,9 @@ from nbformat import NotebookNode
 from nbgrader.api import Comment, Grade, Gradebook, MissingEntry, SubmittedNotebook
 from nbgrader.preprocessors import SaveCells
 
-from course_utils.authoring.generate import resources_for
 from course_utils.course import Course
-from course_utils.grading.records import Master, Plan, role
+from course_utils.grading.master import Master
+from course_utils.grading.plan import Plan
 from course_utils.spreadsheet import as_text
 
 DROPPED_MARKS = "dropped-marks.csv"
@@ -72,14 +72,14 @@ class SyncCells(SaveCells):
             self.log.warning("Manual marks on the dropped cell %s are kept in %s", kept[0][2], path)
 
 
-def register(course: Course, book: Gradebook, plan: Plan) -> None:
+def register_cells(course: Course, book: Gradebook, plan: Plan) -> None:
     """Record each notebook, as `nbgrader generate_assignment` would, if it is new or changed."""
-    for master, path in zip(plan.masters, course.masters(plan.assignment)):
+    for master in plan.masters:
         if _recorded(book, plan.assignment, master) != _wanted(master):
             book.db.rollback()
-            notebook = nbformat.from_dict({"cells": master.cells, "metadata": master.metadata})
+            notebook = nbformat.from_dict({"cells": master.recorded, "metadata": master.metadata})
             SyncCells(config=course.config).preprocess(
-                notebook, resources_for(course, path, plan.assignment)
+                notebook, course.resources(plan.assignment, master.name)
             )
     book.db.expire_all()
 
@@ -94,8 +94,5 @@ def _recorded(book: Gradebook, assignment: str, master: Master) -> dict[str, Any
 
 
 def _wanted(master: Master) -> dict[str, Any]:
-    return {
-        r["grade_id"]: (r.get("checksum"), r.get("points"))
-        for r in map(role, master.cells)
-        if r.get("grade_id")
-    }
+    flags = {name: cell["metadata"]["nbgrader"] for name, cell in master.slots.items()}
+    return {name: (each.get("checksum"), each.get("points")) for name, each in flags.items()}

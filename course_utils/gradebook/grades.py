@@ -1,132 +1,177 @@
-"""The one writer of grades: a transaction a submission, in nbgrader's own tables."""
+"""The one writer of grades: a transaction a submission."""
 
+import json
 from datetime import datetime
 from typing import Any
 
 import nbformat
 from nbgrader import api
 from nbgrader.preprocessors import AssignLatePenalties
-from sqlalchemy import Column, MetaData, String, Table, bindparam, func, insert, select, update
+from sqlalchemy import Connection, Table, bindparam, func, insert, select, update
 
-from course_utils.authoring.generate import resources_for
 from course_utils.course import Course
-from course_utils.grading.records import Marked, Result
-
-STUDENTS, SUBMISSIONS, NOTEBOOKS, GRADES, COMMENTS = (
-    model.__table__
-    for model in (
-        api.Student,
-        api.SubmittedAssignment,
-        api.SubmittedNotebook,
-        api.Grade,
-        api.Comment,
-    )
+from course_utils.gradebook.record import Record
+from course_utils.gradebook.schema import (
+    COMMENTS,
+    GRADES,
+    NOTEBOOKS,
+    RECORDS,
+    SECRETS,
+    STUDENTS,
+    SUBMISSIONS,
 )
-# It travels with the gradebook, so that an assistant's clone notices that its secret is another.
-SECRETS = Table(
-    "course_secret",
-    MetaData(),
-    Column("assignment", String(128), primary_key=True),
-    Column("digest", String(32)),
-)
+from course_utils.grading.result import NotebookResult, Result
+
+CellKey = tuple[str, str]  # A notebook and a grade id.
 
 
-class Ledger:
+class Grades:
+    """One assignment's. Call `refresh` when its cells have changed."""
+
     def __init__(self, course: Course, book: api.Gradebook, assignment: str) -> None:
-        self.course, self.engine, self.assignment = course, book.engine, assignment
-        record = book.find_assignment(assignment)
-        self.assignment_id, self.due = record.id, record.duedate
-        self.notebook_ids = {notebook.name: notebook.id for notebook in record.notebooks}
+        self.course, self.book, self.assignment = course, book, assignment
+        self.engine = book.engine
+        self.refresh()
+
+    def refresh(self) -> None:
+        row = self.book.update_or_create_assignment(self.assignment)
+        self.assignment_id, self.due = row.id, row.duedate
+        self.notebook_ids = {notebook.name: notebook.id for notebook in row.notebooks}
         self.graded = {
-            n.name: {c.name: c.id for c in n.grade_cells + n.task_cells} for n in record.notebooks
+            n.name: {c.name: c.id for c in n.grade_cells + n.task_cells} for n in row.notebooks
         }
         self.commented = {
-            n.name: {c.name: c.id for c in n.solution_cells + n.task_cells}
-            for n in record.notebooks
+            n.name: {c.name: c.id for c in n.solution_cells + n.task_cells} for n in row.notebooks
         }
-        book.db.rollback()
+        self.book.db.rollback()
 
     def totals(self) -> dict[str, float]:
         """The points of each student who has a submission, manual marks included."""
-        query = (
-            select(SUBMISSIONS.c.student_id, func.sum(api.Grade.score))
-            .select_from(SUBMISSIONS.join(NOTEBOOKS).join(GRADES))
-            .where(SUBMISSIONS.c.assignment_id == self.assignment_id)
-            .group_by(SUBMISSIONS.c.student_id)
-        )
+        query = self._of_grades(func.sum(api.Grade.score)).group_by(SUBMISSIONS.c.student_id)
         with self.engine.connect() as db:
             return {student: round(total, 6) for student, total in db.execute(query)}
 
+    def waiting(self) -> dict[tuple[str, CellKey], bool]:
+        """Each student's cells that wait for a person, and whether a person has been there."""
+        keys = {id: (n, name) for n, cells in self.graded.items() for name, id in cells.items()}
+        touched = GRADES.c.manual_score.is_not(None) | GRADES.c.auto_score.is_not(None)
+        query = self._of_grades(GRADES.c.cell_id, touched).where(GRADES.c.needs_manual_grade)
+        with self.engine.connect() as db:
+            return {(student, keys[id]): bool(seen) for student, id, seen in db.execute(query)}
+
     def secret_digest(self) -> str | None:
-        with self.engine.begin() as db:
-            SECRETS.create(db, checkfirst=True)
+        with self.engine.connect() as db:
             return db.scalar(select(SECRETS.c.digest).filter_by(assignment=self.assignment))
 
     def set_secret_digest(self, digest: str) -> None:
         with self.engine.begin() as db:
-            db.execute(SECRETS.delete().filter_by(assignment=self.assignment))
-            db.execute(insert(SECRETS), {"assignment": self.assignment, "digest": digest})
+            _replace(db, SECRETS, {"assignment": self.assignment}, digest=digest)
 
-    def record(
-        self,
-        student: str,
-        timestamp: datetime | None,
-        result: Result,
-        answers: dict[str, dict[str, str]],
+    def record(self, student: str) -> Record:
+        query = select(RECORDS.c.record).filter_by(assignment=self.assignment, student=student)
+        with self.engine.connect() as db:
+            text = db.scalar(query)
+        return Record.read(json.loads(text)) if text else Record()
+
+    def store(
+        self, student: str, timestamp: datetime | None, result: Result, old: Record, new: Record
     ) -> None:
-        """`answers` holds the digests of the answers that any manual marks were given for."""
         with self.engine.begin() as db:
             _find_or_add(db, STUDENTS, id=student)
-            submission = _find_or_add(
-                db, SUBMISSIONS, assignment_id=self.assignment_id, student_id=student
-            )
-            db.execute(update(SUBMISSIONS).filter_by(id=submission), {"timestamp": timestamp})
-            for name, marked in result.notebooks.items():
-                notebook = _find_or_add(
-                    db, NOTEBOOKS, notebook_id=self.notebook_ids[name], assignment_id=submission
-                )
-                self._record_notebook(db, name, notebook, marked, answers.get(name, {}))
+            key = {"assignment": self.assignment, "student": student}
+            _replace(db, RECORDS, key, record=new.to_json())
+            owner = {"assignment_id": self.assignment_id, "student_id": student}
+            if result.set_aside:
+                _withdraw(db, owner)
+                return
+            row = _find_or_add(db, SUBMISSIONS, **owner)
+            # Work that another grader graded has no record, and only its time can tell.
+            is_new = new.submission != old.submission if old.plan else timestamp != row.timestamp
+            if timestamp != row.timestamp:
+                db.execute(update(SUBMISSIONS).filter_by(id=row.id), {"timestamp": timestamp})
+            for name, each in result.notebooks.items():
+                ids = {"notebook_id": self.notebook_ids[name], "assignment_id": row.id}
+                before = old.work.get(name, {}) if is_new else None
+                self._store_notebook(db, name, _find_or_add(db, NOTEBOOKS, **ids).id, each, before)
         if {"LateSubmissionPlugin", "AssignLatePenalties"} & self.course.config.keys():
             self._apply_nbgrader_penalties(student)
 
-    def _record_notebook(
-        self, db: Any, name: str, notebook: str, marked: Marked, answers: dict[str, str]
+    def _store_notebook(
+        self,
+        db: Connection,
+        name: str,
+        notebook: str,
+        result: NotebookResult,
+        before: dict[str, str] | None,
     ) -> None:
-        old = _rows(db, GRADES, notebook, self.graded[name])
-        rewritten = {
-            cell for cell, digest in marked.answers.items() if answers.get(cell, digest) != digest
+        """`before` is the work that any marks were given for, or None if it is this same work."""
+        graded, commented = self.graded[name], self.commented[name]
+        grades = _rows(db, GRADES, notebook, graded)
+        comments = _rows(db, COMMENTS, notebook, commented)
+        values, remarked = {}, False
+        for cell in result.work or result.scores:
+            rewritten = before is not None and before.get(cell) != result.work.get(cell, "")
+            # An answer has no score, so a comment on it bears on the test that comes next.
+            comment = comments.get(commented.get(cell, ""))
+            remarked |= bool(rewritten and comment and comment.manual_comment)
+            if cell in result.scores:
+                score, row = result.scores[cell], grades.get(graded[cell])
+                moved = row is None or row.auto_score != score
+                stale = rewritten or (before is not None and moved)
+                waits = remarked or _waits(row, score, stale, moved)
+                values[graded[cell]] = {"auto_score": score, "needs_manual_grade": waits}
+                remarked = False
+        _save(db, GRADES, notebook, grades, values)
+        blanks: dict[str, dict[str, Any]] = {
+            id: {"auto_comment": "No response." if cell in result.blank else None}
+            for cell, id in commented.items()
         }
-        grades = {}
-        for cell, score in marked.scores.items():
-            row = old.get(self.graded[name][cell])
-            if row is None or row.manual_score is None:
-                unmarked = score is None
-            else:  # A manual mark stays. It needs another look only if the work under it is new.
-                changed = cell in rewritten or (bool(rewritten) and row.auto_score != score)
-                unmarked = row.needs_manual_grade or changed
-            grades[self.graded[name][cell]] = {"auto_score": score, "needs_manual_grade": unmarked}
-        _save(db, GRADES, notebook, old, grades)
-        comments = {
-            cell_id: {"auto_comment": "No response." if cell in marked.blank else None}
-            for cell, cell_id in self.commented[name].items()
-        }
-        _save(db, COMMENTS, notebook, _rows(db, COMMENTS, notebook, self.commented[name]), comments)
+        _save(db, COMMENTS, notebook, comments, blanks)
+
+    def _of_grades(self, *columns: Any) -> Any:
+        query = select(SUBMISSIONS.c.student_id, *columns)
+        query = query.select_from(SUBMISSIONS.join(NOTEBOOKS).join(GRADES))
+        return query.where(SUBMISSIONS.c.assignment_id == self.assignment_id)
 
     def _apply_nbgrader_penalties(self, student: str) -> None:
-        for path in self.course.masters(self.assignment) if self.due else []:
-            resources = resources_for(self.course, path, self.assignment)
+        for notebook in self.notebook_ids if self.due else []:
+            resources = self.course.resources(self.assignment, notebook)
             resources["nbgrader"]["student"] = student
             AssignLatePenalties(config=self.course.config).preprocess(
                 nbformat.v4.new_notebook(), resources
             )
 
 
-def _find_or_add(db: Any, table: Table, **key: str) -> str:
-    found = db.scalar(select(table.c.id).filter_by(**key))
-    return str(found or db.execute(insert(table), key).inserted_primary_key[0])
+def _waits(row: Any, score: float | None, stale: bool, moved: bool) -> bool:
+    """Whether a cell needs a person. What one did stays, but needs another look under new work."""
+    if row is None:
+        return score is None
+    if stale and (row.manual_score is not None or row.extra_credit):
+        return True
+    if row.manual_score is None and (stale or moved):
+        return score is None
+    return bool(row.needs_manual_grade)
 
 
-def _rows(db: Any, table: Table, notebook: str, cells: dict[str, str]) -> dict[str, Any]:
+def _withdraw(db: Connection, owner: dict[str, str]) -> None:
+    """Work that is set aside has no grade, so nbgrader must not show an earlier attempt's."""
+    submission = select(SUBMISSIONS.c.id).filter_by(**owner).scalar_subquery()
+    notebooks = select(NOTEBOOKS.c.id).where(NOTEBOOKS.c.assignment_id == submission)
+    theirs = GRADES.c.notebook_id.in_(notebooks) & GRADES.c.manual_score.is_(None)
+    db.execute(update(GRADES).where(theirs), {"auto_score": None, "needs_manual_grade": True})
+
+
+def _replace(db: Connection, table: Table, key: dict[str, str], **values: Any) -> None:
+    db.execute(table.delete().filter_by(**key))
+    db.execute(insert(table), key | values)
+
+
+def _find_or_add(db: Connection, table: Table, **key: str) -> Any:
+    found = db.execute(select(table).filter_by(**key)).first()
+    return found or db.execute(insert(table).returning(table), key).one()
+
+
+def _rows(db: Connection, table: Table, notebook: str, cells: dict[str, str]) -> dict[str, Any]:
     # nbgrader's only index here starts with the cell, so the query names the cells too.
     query = select(table).where(
         table.c.cell_id.in_(cells.values()), table.c.notebook_id == notebook
@@ -134,7 +179,9 @@ def _rows(db: Any, table: Table, notebook: str, cells: dict[str, str]) -> dict[s
     return {row.cell_id: row for row in db.execute(query)}
 
 
-def _save(db: Any, table: Table, notebook: str, old: dict[str, Any], new: dict[str, Any]) -> None:
+def _save(
+    db: Connection, table: Table, notebook: str, old: dict[str, Any], new: dict[str, Any]
+) -> None:
     if added := [
         v | {"cell_id": c, "notebook_id": notebook} for c, v in new.items() if c not in old
     ]:

@@ -3,6 +3,7 @@
 Lateness is worked out here and never stored, so a new extension or policy needs no regrade.
 """
 
+import json
 import math
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
@@ -13,16 +14,23 @@ from sqlalchemy import select
 
 from course_utils.course import Course
 from course_utils.errors import CourseError
-from course_utils.gradebook import receipts
-from course_utils.gradebook.grades import COMMENTS, GRADES, NOTEBOOKS, STUDENTS, SUBMISSIONS
-from course_utils.gradebook.receipts import Receipt
+from course_utils.gradebook.grades import CellKey
+from course_utils.gradebook.origin import Origin
+from course_utils.gradebook.record import Record
+from course_utils.gradebook.schema import (
+    COMMENTS,
+    GRADES,
+    NOTEBOOKS,
+    RECORDS,
+    STUDENTS,
+    SUBMISSIONS,
+    open_gradebook,
+)
 from course_utils.grading.intake import fingerprint_of, read_folder
-from course_utils.grading.records import SetAside
+from course_utils.grading.result import SetAside
 from course_utils.settings import CourseGrader
-from course_utils.term.collect import Origin
 
 Status = Literal["graded", "unmarked", "ungraded", "set-aside", "absent"]
-CellKey = tuple[str, str]  # A notebook and a grade id.
 
 
 @dataclass
@@ -33,7 +41,7 @@ class Standing:
     status: Status = "absent"
     scores: dict[CellKey, float | None] = field(default_factory=dict)  # None until it is marked.
     comments: dict[CellKey, str] = field(default_factory=dict)
-    receipt: Receipt = field(default_factory=Receipt)
+    record: Record = field(default_factory=Record)
     origin: Origin = field(default_factory=Origin)
     days_late: int = 0
     late_by_unknown_time: bool = False
@@ -73,16 +81,24 @@ def days_late(handed_in: datetime, due: datetime, policy: CourseGrader) -> int:
     )
 
 
+def graded_assignments(course: Course) -> list[str]:
+    with open_gradebook(course) as book:
+        names = set(book.db.scalars(select(RECORDS.c.assignment).distinct()))
+        names.update(book.db.scalars(select(api.Assignment.name).join(api.Assignment.submissions)))
+        names &= {each.name for each in book.assignments}
+    return [name for name in course.assignments() if name in names]
+
+
 def read_standings(course: Course, assignment: str) -> Standings:
-    with course.gradebook() as book:
+    with open_gradebook(course) as book:
         try:
-            record = book.find_assignment(assignment)
+            entry = book.find_assignment(assignment)
         except api.MissingEntry:
-            record = None
-        if record is None or not record.notebooks:
+            entry = None
+        if entry is None or not entry.notebooks:
             raise CourseError(f"{assignment} has not been graded. Run `course grade {assignment}`.")
-        marked = [(n, c) for n in record.notebooks for c in n.grade_cells + n.task_cells]
-        keys = {c.id: (n.name, c.name) for n in record.notebooks for c in n.solution_cells}
+        marked = [(n, c) for n in entry.notebooks for c in n.grade_cells + n.task_cells]
+        keys = {c.id: (n.name, c.name) for n in entry.notebooks for c in n.solution_cells}
         keys |= {cell.id: (notebook.name, cell.name) for notebook, cell in marked}
         maxima = {keys[cell.id]: cell.max_score for _, cell in marked}
         students = {
@@ -99,7 +115,7 @@ def read_standings(course: Course, assignment: str) -> Standings:
                 SUBMISSIONS.join(NOTEBOOKS) if of is None else SUBMISSIONS.join(NOTEBOOKS).join(of)
             )
             query = select(SUBMISSIONS.c.student_id, *columns).select_from(source)
-            return book.db.execute(query.where(SUBMISSIONS.c.assignment_id == record.id))
+            return book.db.execute(query.where(SUBMISSIONS.c.assignment_id == entry.id))
 
         for student, cell, score, unmarked in rows(
             GRADES.c.cell_id, api.Grade.score, GRADES.c.needs_manual_grade, of=GRADES
@@ -116,11 +132,15 @@ def read_standings(course: Course, assignment: str) -> Standings:
         ):
             students[student].penalty += penalty or 0  # From nbgrader's own plugin, if it has one.
             times[student] = time, extension
-        due = record.duedate
+        due = entry.duedate
+        query = select(RECORDS.c.student, RECORDS.c.record).filter_by(assignment=assignment)
+        records = dict(book.db.execute(query).all())
 
     for student in course.students("submitted", assignment):
         students.setdefault(student, Standing(student))
     for standing in students.values():
+        if standing.student in records:
+            standing.record = Record.read(json.loads(records[standing.student]))
         _set_status(course, assignment, standing)
         if standing.student in times:
             _set_lateness(standing, due, *times[standing.student], course.settings)
@@ -129,20 +149,18 @@ def read_standings(course: Course, assignment: str) -> Standings:
 
 def _set_status(course: Course, assignment: str, standing: Standing) -> None:
     folder = course.path("submitted", assignment, standing.student)
-    standing.receipt = receipt = receipts.read(course, assignment, standing.student)
-    standing.origin = Origin.read(folder)
+    record, handed_in = standing.record, folder.is_dir()
+    standing.origin = Origin.read(folder) if handed_in else record.origin
     try:
-        limits = course.settings.limits_for(assignment)
-        known = receipt.submission and folder.is_dir()
-        stale = known and receipt.submission != fingerprint_of(
-            read_folder(folder, limits, course.directory.ignore)
-        )
+        limits, ignore = course.settings.limits_for(assignment), course.directory.ignore
+        known = record.submission and handed_in
+        stale = known and record.submission != fingerprint_of(read_folder(folder, limits, ignore))
     except SetAside:
         stale = True
-    if receipt.set_aside and not stale and folder.exists():
+    if record.set_aside and not stale:
         standing.status = "set-aside"
     elif stale or not standing.scores:
-        standing.status = "ungraded" if folder.exists() else "absent"
+        standing.status = "ungraded" if handed_in else "absent"
     else:
         standing.status = "unmarked" if None in standing.scores.values() else "graded"
 

@@ -1,1 +1,1 @@
-"""From `submitted/` to the gradebook: repair, run confined, judge, record."""
+"""A plan and a submission in, a result out, with no course directory and no database."""

@@ -1,57 +1,104 @@
 """The notebook for `autograded/`. The formgrader shows it, so nothing in it may be live markup."""
 
+import base64
 import json
 import re
 from typing import Any
 
-from course_utils.grading.records import Master, RawCell, is_test, role
-from course_utils.grading.repair import Placed
-from coursekit.notebook.code import cell_digest
+import nh3
 
-Outputs = list[tuple[str, str]]
+from course_utils.grading.master import Master, Tested
+from coursekit.notebook.cells import Cell, RawCell
+from coursekit.notebook.repair import Repaired
+from coursekit.replay.outputs import IMAGES, Output
+
 BREAK = "\u200b"  # A space of no width: the text reads the same, and no longer parses as markup.
+BASE64 = re.compile(r"[A-Za-z0-9+/=\n]*")
+WEB, INLINE = r"https?://", r"data:image/(png|jpeg|gif|webp);base64,"
+# Not SVG, since a link that opened one on its own would run its scripts.
+OWN_PICTURE = r"\w[\w ./%-]{0,200}\.(?i:png|jpe?g|gif)\)"
+UNSAFE_LINK = re.compile(rf"\](?=[(:])(?![(:]\s*({WEB}|{INLINE}|attachment:|{OWN_PICTURE}))")
+PICTURE_TAG = re.compile(r"""<img\b[^<>]{0,500}?\bsrc=["']([^"'<>]*)["'][^<>]{0,500}>""")
 
 
 def inert_markdown(text: str) -> str:
-    """Markdown in which tags are text, and links lead only to the web."""
-    text = re.sub(r"<(?=[A-Za-z/!?])", "<" + BREAK, text)
-    return re.sub(r"\](?=[(:])(?![(:]\s*https?://)", "]" + BREAK, text)
+    """Markdown in which tags are text, and links lead only to the web or to pictures."""
+    text = PICTURE_TAG.sub(r"![](\1)", text)
+    text = re.sub(r"<(?=[A-Za-z/!?])|\\(?=href)", rf"\g<0>{BREAK}", text)
+    return UNSAFE_LINK.sub("]" + BREAK, text)
 
 
-def notebook_bytes(master: Master, cells: list[Placed], outputs: dict[int, Outputs]) -> bytes:
-    """`outputs` is by position in `cells`."""
-    ours = {cell_digest(cell["source"]): cell for cell in master.cells}
+def notebook_bytes(
+    master: Master, repaired: Repaired, answers: dict[str, Cell], tested: Tested
+) -> bytes:
     written = []
-    for at, placed in enumerate(cells):
-        source, kind = placed.cell.source, placed.cell.kind
-        cell: RawCell = {"cell_type": kind, "id": f"cell-{at}", "metadata": {}}
-        if placed.original:
-            cell["metadata"] = placed.original["metadata"]
-            if master.sheet and is_test(placed.original):
-                source = master.released[role(placed.original)["grade_id"]]
-        if kind == "code":
-            cell |= {"execution_count": None, "outputs": [*map(_output, outputs.get(at, []))]}
-        elif (known := ours.get(cell_digest(source))) is None or known["cell_type"] != kind:
-            source = inert_markdown(source)
-        elif "attachments" in known:
-            cell["attachments"] = known["attachments"]
-        written.append(cell | {"source": source})
+    for at, placed in enumerate(repaired.cells):
+        name = placed.grade_id if repaired.slots.get(placed.grade_id) == at else ""
+        shown = answers.get(name, placed.cell)
+        ours = placed.origin if not placed.is_own and name not in answers else None
+        cell: RawCell = {"id": f"cell-{at}", "metadata": {}, "source": shown.source}
+        if name:
+            cell["metadata"] = master.slots[name]["metadata"]
+            cell["source"] = master.source_of(name) if ours else shown.source
+        if shown.is_code:
+            outputs = [*tested.outputs.get(at, [])]
+            if name in tested.obstacles:
+                outputs.append(
+                    Output("display", f"For a person to mark: {tested.obstacles[name]}.")
+                )
+            cell |= {
+                "cell_type": "code",
+                "execution_count": None,
+                "outputs": [*map(_output, outputs)],
+            }
+        elif ours and ours.digest == shown.digest and not ours.is_code:
+            cell |= {"cell_type": ours.kind, "attachments": ours.attachments}
+        else:
+            cell |= {"cell_type": "markdown", "source": inert_markdown(cell["source"])}
+            cell["attachments"] = _pictures(shown.attachments)
+        written.append(cell)
     notebook = {"cells": written, "metadata": master.metadata, "nbformat": 4, "nbformat_minor": 5}
     return json.dumps(notebook).encode()
 
 
-def _output(item: tuple[str, str]) -> dict[str, Any]:
-    kind, text = item
-    if kind == "error":
-        return {"output_type": "error", "ename": "Error", "evalue": "", "traceback": [text]}
-    if kind == "image" and re.fullmatch(r"[A-Za-z0-9+/=\n]*", text):
-        return {"output_type": "display_data", "data": {"image/png": text}, "metadata": {}}
-    if kind == "result":
-        data = {"data": {"text/plain": text}, "metadata": {}, "execution_count": None}
-        return {"output_type": "execute_result"} | data
-    ending = "\n" if kind == "display" else ""
-    return {
-        "output_type": "stream",
-        "name": "stderr" if kind == "stderr" else "stdout",
-        "text": text + ending,
-    }
+def _pictures(attachments: dict[str, Any]) -> dict[str, dict[str, str]]:
+    """An attachment is only ever shown as an image, in which SVG runs no script."""
+    found = {}
+    for name, bundle in attachments.items():
+        for mime in (*IMAGES, "image/webp", "image/svg+xml") if isinstance(bundle, dict) else ():
+            data = bundle.get(mime)
+            data = "".join(map(str, data)) if isinstance(data, list) else data
+            if isinstance(data, str) and BASE64.fullmatch(data):
+                found[name] = {mime: data}
+    return found
+
+
+def _output(output: Output) -> dict[str, Any]:
+    if output.kind == "error":
+        return {"output_type": "error", "ename": "Error", "evalue": "", "traceback": [output.text]}
+    if output.kind not in ("result", "display"):
+        name = "stderr" if output.kind == "stderr" else "stdout"
+        return {"output_type": "stream", "name": name, "text": output.text}
+    bundle = {"data": {"text/plain": output.text} | _rich(output.mime, output.data), "metadata": {}}
+    if output.kind == "result":
+        return bundle | {"output_type": "execute_result", "execution_count": None}
+    return bundle | {"output_type": "display_data"}
+
+
+def _rich(mime: str, data: str) -> dict[str, str]:
+    if mime in IMAGES and BASE64.fullmatch(data):
+        return {mime: data}
+    if mime == "image/svg+xml":
+        encoded = base64.b64encode(data.encode()).decode()
+        return {"text/html": f'<img src="data:{mime};base64,{encoded}">'}
+    if mime in ("text/markdown", "text/latex"):
+        return {"text/markdown": inert_markdown(data)}
+    if mime == "text/html":
+        html = nh3.clean(data, url_schemes={"http", "https", "data"}, attribute_filter=_attribute)
+        return {mime: html} if html.strip() else {}
+    return {}
+
+
+def _attribute(tag: str, name: str, value: str) -> str | None:
+    allowed = {"href": WEB, "src": f"{WEB}|{INLINE}"}.get(name, "")
+    return value if re.match(allowed, value) else None

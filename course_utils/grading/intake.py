@@ -6,11 +6,12 @@ from fnmatch import fnmatch
 from pathlib import Path, PurePosixPath
 
 from course_utils.files import digest
-from course_utils.grading.records import Master, SetAside, role
-from course_utils.grading.repair import identify
+from course_utils.grading.master import Master
+from course_utils.grading.result import SetAside
 from course_utils.limits import MAX_FILES, MAX_PATH_BYTES, MB, Limits
-from coursekit.notebook.code import cell_digest
-from coursekit.replay.cells import Cell, Unreadable, read_cells
+from coursekit.notebook.cells import Cell, Unreadable, read_cells
+from coursekit.notebook.copies import begun, likeness
+from coursekit.notebook.outline import Placed
 
 # A student's copy of the kit comes back with their work, and is never used.
 LITTER = [
@@ -61,17 +62,16 @@ def fingerprint_of(files: dict[str, bytes]) -> str:
 
 
 def own_files(files: dict[str, bytes], beside: str = "") -> dict[str, bytes]:
-    """The files other than notebooks, as they lie from the notebook `beside`."""
+    """The files where they are, and also as they lie from the notebook `beside`."""
     prefix = beside.rpartition("/")[0] + "/"
-    moved = files | {n.removeprefix(prefix): d for n, d in files.items() if n.startswith(prefix)}
-    return {n: d for n, d in moved.items() if not any(map(NOTEBOOK_NAME.search, n.split("/")))}
+    return files | {n.removeprefix(prefix): d for n, d in files.items() if n.startswith(prefix)}
 
 
 def find_notebooks(
     files: dict[str, bytes], masters: list[Master]
 ) -> dict[str, tuple[str, list[Cell]]]:
     """The file name and cells of each master's notebook. One that was left out has no entry."""
-    candidates: dict[str, dict[str, list[Cell]]] = {master.name: {} for master in masters}
+    candidates: dict[str, dict[str, list[Placed]]] = {master.name: {} for master in masters}
     unusable = {}
     for name in filter(NOTEBOOK_NAME.search, files):
         try:
@@ -79,23 +79,23 @@ def find_notebooks(
         except Unreadable as error:
             unusable[name] = f"{name} cannot be read: {error}"
             continue
-        if master := _master_of(name, cells, masters):
-            candidates[master.name][name] = cells
+        placed = {m.name: m.outline.place(cells, by_position=False) for m in masters}
+        if master := _master_of(name, placed, masters):
+            candidates[master][name] = placed[master]
         else:
             unusable[name] = f"{name} is not this assignment's notebook"
 
     found = {}
-    for master in masters:
-        options = candidates[master.name]
-        worked = {name: cells for name, cells in options.items() if _has_work(cells, master)}
-        if len({_contents(cells) for cells in worked.values()}) > 1:
+    for stem, options in candidates.items():
+        worked = {name: options[name] for name in begun(options)}
+        if len({frozenset(p.cell.digest for p in cells) for cells in worked.values()}) > 1:
             raise SetAside(f"it has more than one version of the notebook: {', '.join(worked)}")
-        exact = f"{master.name}.ipynb"
+        exact = f"{stem}.ipynb"
         if unusable and (not worked or exact in unusable):
             raise SetAside(unusable.get(exact) or next(iter(unusable.values())))
         if options := worked or options:
             name = exact if exact in options else next(iter(options))
-            found[master.name] = name, options[name]
+            found[stem] = name, [each.cell for each in options[name]]
     if not found:
         others = [name for name in files if name not in BOOKKEEPING]
         raise SetAside(
@@ -104,31 +104,9 @@ def find_notebooks(
     return found
 
 
-def _master_of(name: str, cells: list[Cell], masters: list[Master]) -> Master | None:
+def _master_of(name: str, placed: dict[str, list[Placed]], masters: list[Master]) -> str:
     """The master that has most in common with these cells, if that outweighs what is foreign."""
     stem = PurePosixPath(name).stem
-    ranked = [(_evidence(cells, master), master) for master in masters]
-    likely = [(stem == m.name, score, m.name in stem, m) for score, m in ranked if score > 0]
-    return max(likely, key=lambda item: item[:3])[3] if likely else None
-
-
-def _evidence(cells: list[Cell], master: Master) -> int:
-    code = "\n".join(cell.source for cell in cells if cell.kind == "code")
-    claimed = re.findall(r"""\bChecker\(["']([^"']+)""", code)
-    if master.sheet and claimed and master.name not in claimed:
-        return 0
-    marked = {r["grade_id"] for r in map(role, master.cells) if r.get("grade") or r.get("solution")}
-    ours = set(identify(cells, master, by_position=False)) & (marked or set(master.released))
-    foreign = {cell.grade_id for cell in cells if cell.grade_id} - set(master.released)
-    if not master.released:  # A notebook with nothing to grade is known by its text.
-        return len(_contents(cells) & {cell_digest(cell["source"]) for cell in master.cells})
-    return len(ours) if len(ours) >= len(foreign) else 0
-
-
-def _has_work(cells: list[Cell], master: Master) -> bool:
-    released = [*master.released.values(), *(cell["source"] for cell in master.cells), ""]
-    return not _contents(cells) <= set(map(cell_digest, released))
-
-
-def _contents(cells: list[Cell]) -> frozenset[str]:
-    return frozenset(cell_digest(cell.source) for cell in cells)
+    ranked = [(likeness(placed[m.name], m.outline), m.name) for m in masters]
+    likely = [(stem == each, score, each in stem, each) for score, each in ranked if score > 0]
+    return max(likely, key=lambda item: item[:3])[3] if likely else ""

@@ -1,4 +1,4 @@
-"""Where `mark` runs: in this process, in one a core, or on a Dask cluster."""
+"""Where submissions are graded: in this process, in one a core, or on a Dask cluster."""
 
 import contextlib
 import functools
@@ -9,8 +9,9 @@ from concurrent.futures import Future
 from dataclasses import dataclass
 
 from course_utils.errors import CourseError
-from course_utils.grading.marking import mark
-from course_utils.grading.records import Plan, Result, Submission
+from course_utils.grading.plan import Plan, Submission
+from course_utils.grading.result import Result
+from course_utils.grading.submission import grade_submission
 from course_utils.limits import Overran, processor_time
 from course_utils.parallel import forked
 from course_utils.sandbox.server import Server
@@ -30,13 +31,13 @@ class Workers:
 def local_workers(plan: Plan, server: Server, jobs: int) -> Iterator[Workers]:
     def at_once(submission: Submission) -> Future[Result]:
         future: Future[Result] = Future()
-        future.set_result(_mark_safely(plan, server, submission))
+        future.set_result(_grade_safely(plan, server, submission))
         return future
 
     if jobs == 1:
         yield Workers(at_once, 1)
         return
-    with forked(functools.partial(_mark_safely, plan, server), jobs) as submit:
+    with forked(functools.partial(_grade_safely, plan, server), jobs) as submit:
         yield Workers(submit, jobs)
 
 
@@ -53,19 +54,19 @@ def cluster_workers(plan: Plan, address: str) -> Iterator[Workers]:
         executor = client.get_executor(pure=False, retries=2)
         try:
             threads = max(1, sum(client.nthreads().values()))
-            yield Workers(lambda each: executor.submit(_mark_remotely, shared, each), threads)
+            yield Workers(lambda each: executor.submit(_grade_remotely, shared, each), threads)
         finally:
             executor.shutdown(wait=False)
             client.run(_leave, plan.fingerprint, on_error="ignore")
 
 
-def _mark_remotely(plan: Plan, submission: Submission) -> Result:
+def _grade_remotely(plan: Plan, submission: Submission) -> Result:
     with _starting:
         if plan.fingerprint not in _work:
             server = Server()
             server.prepare(plan.setting)
             _work[plan.fingerprint] = plan, server
-    return _mark_safely(*_work[plan.fingerprint], submission)
+    return _grade_safely(*_work[plan.fingerprint], submission)
 
 
 def _leave(fingerprint: str) -> None:
@@ -73,14 +74,14 @@ def _leave(fingerprint: str) -> None:
         _work.pop(fingerprint)[1].__exit__()
 
 
-def _mark_safely(plan: Plan, server: Server, submission: Submission) -> Result:
+def _grade_safely(plan: Plan, server: Server, submission: Submission) -> Result:
     """A fault of the machine stops the run. Any other surprise costs one submission a look."""
     try:
         with processor_time(JUDGING_SECONDS):  # A view can be slow on a result that is absurd.
-            return mark(plan, server, submission)
+            return grade_submission(plan, server, submission)
     except Overran:
         return Result(set_aside=f"judging its results took over {JUDGING_SECONDS} seconds")
     except (CourseError, OSError):
         raise
     except Exception as error:
-        return Result(set_aside=f"the grader failed on it: {error!r}")
+        return Result(set_aside=f"the grader failed on it: {error!r}", retry=True)

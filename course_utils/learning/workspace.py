@@ -3,11 +3,15 @@
 import itertools
 import json
 import shutil
+import textwrap
 from pathlib import Path
 
 from course_utils import files
 from coursekit.carry import carry
-from coursekit.replay.cells import Unreadable, read_cells
+from coursekit.checks.sheet import SUFFIX, Sheet
+from coursekit.notebook.cells import Unreadable, read_cells
+from coursekit.notebook.copies import begun_in
+from coursekit.notebook.outline import Outline
 
 WORK = "my-work"
 START_PAGE = "start-here.ipynb"
@@ -34,24 +38,54 @@ def title_of(notebook: Path) -> str:
     return next(headings, notebook.stem).partition("\n")[0].lstrip("# ")
 
 
-def prepare(root: Path, update: bool = False) -> list[str]:
-    """Copy what the learner lacks. The result names their notebooks that have a newer release."""
-    behind = []
+def prepare(root: Path, update: bool = False) -> tuple[list[str], list[str]]:
+    """Copy what the learner lacks. The result is the assignments that they have begun and that
+    have a newer release, and whatever else they should be told."""
+    behind, news = [], []
     for release in sorted({path.parent for path in released(root)}):
         copy = root / WORK / release.name
+        damaged = {p.name: why for p in sorted(copy.glob("[!.]*.ipynb")) if (why := _damage(p))}
+        news += [f"{release.name}/{n} is left as it is: {why}." for n, why in damaged.items()]
         origin = (copy / ORIGIN).read_text() if (copy / ORIGIN).exists() else ""
         if origin and origin != _state(release):
-            if origin == _state(copy):
+            if origin == _state(copy) and not _has_other_files(copy, release):
                 shutil.copytree(release, copy, dirs_exist_ok=True)
-            elif update:
-                _update(release, copy)
+            elif update and not any((release / name).exists() for name in damaged):
+                news += _update(release, copy)
             else:
                 behind.append(release.name)
                 continue
         shutil.copytree(release, copy, dirs_exist_ok=True, copy_function=_copy_if_missing)
         files.write(copy / ORIGIN, _state(release))
     _write_start_page(root)
-    return behind
+    return behind, news
+
+
+def copies_of(notebook: Path, release: Path | None = None) -> list[Path]:
+    """The begun or damaged copies of the notebook that was put here, whatever their names now."""
+    try:
+        outline = Sheet.load(notebook.with_suffix(SUFFIX)).outline
+    except (OSError, Unreadable):
+        outline = Outline(read_cells(release.read_bytes()) if release else [])
+    damaged = [path for path in sorted(notebook.parent.glob("[!.]*.ipynb")) if _damage(path)]
+    return begun_in(notebook.parent, outline) + damaged
+
+
+def _damage(notebook: Path) -> str:
+    try:
+        read_cells(notebook.read_bytes())
+    except (Unreadable, OSError) as error:
+        return str(error)
+    return ""
+
+
+def _has_other_files(copy: Path, release: Path) -> bool:
+    """Whether following the release would overwrite a support file, which they may have edited."""
+    support = [p for p in release.rglob("*") if p.is_file() and p.suffix not in (".ipynb", ".json")]
+    pairs = ((path, copy / path.relative_to(release)) for path in support)
+    return any(
+        theirs.exists() and theirs.read_bytes() != ours.read_bytes() for ours, theirs in pairs
+    )
 
 
 def _state(folder: Path) -> str:
@@ -60,7 +94,7 @@ def _state(folder: Path) -> str:
         cells = [
             [c.source for c in read_cells(p.read_bytes())] for p in sorted(folder.glob("*.ipynb"))
         ]
-    except Unreadable:
+    except (Unreadable, OSError):
         return ""
     return files.digest(
         [cells, [files.digest(p.read_bytes()) for p in sorted(folder.glob("*.json"))]]
@@ -72,29 +106,38 @@ def _copy_if_missing(source: str, target: str) -> None:
         shutil.copyfile(source, target)
 
 
-def _update(release: Path, copy: Path) -> None:
+def _update(release: Path, copy: Path) -> list[str]:
     names = (copy.with_name(f"{copy.name}.before-update-{n}") for n in itertools.count(1))
     kept = shutil.copytree(copy, next(name for name in names if not name.exists()))
     shutil.copytree(release, copy, dirs_exist_ok=True)
+    news = [f"Updated {release.name}. The old copy is in {kept.name}."]
     for notebook in release.glob("*.ipynb"):
-        if (kept / notebook.name).exists():
-            carry(kept / notebook.name, copy / notebook.name)
+        # Each is carried into the blank notebook, so the one that has its name comes last.
+        for old in sorted(
+            copies_of(kept / notebook.name, notebook), key=lambda p: p.name == notebook.name
+        ):
+            try:
+                report = carry(old, copy / notebook.name, copy / old.name)
+                news += [f"  {old.name}", textwrap.indent(str(report), "    ")]
+            except Unreadable as error:
+                news.append(f"  Not carried over: {error}.")
+    return news
 
 
 def _write_start_page(root: Path) -> None:
     path = root / WORK / START_PAGE
-    if path.exists() and len(read_cells(path.read_bytes())) > 1:
-        return  # They have made it their own.
     links = [
         f"- `{p.parent.name.partition('-')[0]}` [{title_of(p)}]({p.parent.name}/{p.name})"
         for p in released(root)
     ]
-    cell = {
-        "cell_type": "markdown",
-        "id": "welcome",
-        "metadata": {},
-        "source": WELCOME.format(links="\n".join(links)),
-    }
+    text = WELCOME.format(links="\n".join(links))
+    if path.exists():
+        lines = (
+            [] if _damage(path) else [c.source.split("\n") for c in read_cells(path.read_bytes())]
+        )
+        if len(lines) != 1 or not set(lines[0]) < set(text.split("\n")):
+            return  # It is up to date, or they have made it their own.
+    cell = {"cell_type": "markdown", "id": "welcome", "metadata": {}, "source": text}
     kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"}}
     files.write(
         path, json.dumps({"cells": [cell], "metadata": kernel, "nbformat": 4, "nbformat_minor": 5})

@@ -1,21 +1,21 @@
 """`course collect`: a platform's download into `submitted/`. No earlier work is ever deleted."""
 
-import json
 import re
 from collections import defaultdict
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from dateutil import parser
-from nbgrader.api import Student
 from nbgrader.utils import parse_utc
 
 from course_utils import files
 from course_utils.authoring.build import support_files
 from course_utils.course import Course
 from course_utils.errors import CourseError
+from course_utils.gradebook.origin import Origin
+from course_utils.gradebook.students import add_students, refuse_a_mixed_class
 from course_utils.grading.intake import BOOKKEEPING, fingerprint_of
 from course_utils.limits import MAX_FILES, MAX_PATH_BYTES, MB, Limits
 from course_utils.term.downloads import DAMAGED, opened, unpacked
@@ -24,34 +24,6 @@ from course_utils.term.rosters import Participant, moodle_participants
 from coursekit.checks.sheet import SUFFIX
 
 FOLDER_NAME = re.compile(r"(?!\.)[^/\\*?\[\]]{1,100}")
-
-
-@dataclass(frozen=True)
-class Origin:
-    """What the platform said of a student's work. It lies beside the folder, out of their reach."""
-
-    platform: str = ""
-    id: str = ""
-    name: str = ""
-    late: bool = False
-    reply_to: str = ""
-    order: int = 0
-    time: str = ""  # In UTC, as nbgrader writes it.
-    contents: str = ""
-
-    @classmethod
-    def read(cls, folder: Path) -> "Origin":
-        try:
-            return cls(**json.loads(cls.path(folder).read_bytes()))
-        except FileNotFoundError:
-            return cls()
-
-    def write(self, folder: Path) -> None:
-        files.write(self.path(folder), json.dumps(asdict(self), indent=1))
-
-    @staticmethod
-    def path(folder: Path) -> Path:
-        return folder.with_name(f".{folder.name}.collected.json")
 
 
 @dataclass
@@ -70,6 +42,7 @@ def collect(
     roster: Path | None = None,
     zone: str = "",
 ) -> Collected:
+    refuse_a_mixed_class(course, adding_real=True)
     support = support_files(course, course.path("source", assignment))
     expected = [path.name for path in course.masters(assignment)]
     expected += [name for name in support if not name.endswith(SUFFIX)]
@@ -114,7 +87,7 @@ def collect(
                 result.late.append(student)
     for student, outcome in outcomes.items():
         result.outcomes[outcome].append(student)
-    _record_names(course, names)
+    add_students(course, names)
     return result
 
 
@@ -228,13 +201,3 @@ def _is_older(origin: Origin, current: Origin, folder: Path, seen: bool) -> bool
     if origin.order and current.order:
         return origin.order < current.order
     return seen
-
-
-def _record_names(course: Course, names: dict[str, str]) -> None:
-    with course.gradebook() as book:
-        known = {student for (student,) in book.db.query(Student.id)}
-        # Platforms do not say where a name divides, so it is kept whole.
-        book.db.add_all(
-            Student(id=s, last_name=n[:128] or None) for s, n in names.items() if s not in known
-        )
-        book.db.commit()

@@ -9,6 +9,7 @@ from course_utils import files
 from course_utils.course import Course
 from course_utils.errors import CourseError
 from course_utils.gradebook.standings import Standing, Standings, read_standings
+from course_utils.gradebook.students import refuse_a_mixed_class
 from course_utils.spreadsheet import as_text
 from course_utils.term.rosters import ROSTERS, Roster
 from course_utils.term.tables import Row, Table
@@ -56,6 +57,7 @@ def export(
         raise CourseError("Name one assignment: a Moodle worksheet, or --column, is for one alone.")
     if roster_path and target.exists() and target.samefile(roster_path):
         raise CourseError("--to names the roster itself. Choose another name, so that it is kept.")
+    refuse_a_mixed_class(course)
     report = Exported()
     everything = [read_standings(course, assignment) for assignment in assignments]
     if roster_path is None:

@@ -1,6 +1,6 @@
 """`course feedback`: a page for each student. It is built from what they may see, not filtered."""
 
-import json
+import contextlib
 import secrets
 import shutil
 from dataclasses import dataclass, field
@@ -9,12 +9,15 @@ from pathlib import Path
 from course_utils import files
 from course_utils.course import Course
 from course_utils.gradebook.standings import Standing, Standings, read_standings
-from course_utils.grading.inert import BREAK
-from course_utils.grading.records import RawCell, is_test, role
-from course_utils.layout import TEST_PREFIX
+from course_utils.grading.intake import find_notebooks, read_folder
+from course_utils.grading.master import Master
+from course_utils.grading.result import SetAside
+from course_utils.grading.submission import as_marked
 from course_utils.term.pages import TEMPLATES
-from coursekit.notebook.code import cell_digest
-from coursekit.replay.cells import read_cells
+from course_utils.term.planning import ordinary_master
+from coursekit.notebook.cells import Cell, Role
+from coursekit.notebook.outline import TEST_PREFIX
+from coursekit.notebook.repair import repair
 
 
 @dataclass
@@ -42,29 +45,31 @@ class Written:
 def write_feedback(course: Course, assignment: str) -> Written:
     standings, result = read_standings(course, assignment), Written()
     uploads: dict[str, Path] = {}
-    masters = course.masters(assignment)
-    ours = {cell_digest(cell.source) for path in masters for cell in read_cells(path.read_bytes())}
+    masters: list[Master] = [
+        ordinary_master(course, assignment, p) for p in course.masters(assignment)
+    ]
+    limits = course.settings.limits_for(assignment)
     for student, standing in standings.students.items():
-        graded, folder = (
-            course.path(step, assignment, student) for step in ("autograded", "feedback")
-        )
-        if not standing.has_scores or not graded.is_dir():
-            shutil.rmtree(
-                folder, ignore_errors=True
-            )  # A page about an earlier attempt would mislead.
+        folder = course.path("feedback", assignment, student)
+        if not standing.has_scores:
+            shutil.rmtree(folder, ignore_errors=True)  # A page on an earlier attempt would mislead.
             result.skipped += [student] * (standing.status != "absent")
             continue
+        handed_in, found = {}, None
+        with contextlib.suppress(SetAside, OSError):  # The page can do without their code.
+            work = course.path("submitted", assignment, student)
+            handed_in = read_folder(work, limits, course.directory.ignore)
+            found = {name: cells for name, (_, cells) in find_notebooks(handed_in, masters).items()}
         pages = {
-            f"{path.stem}.html": _page(standings, standing, graded / path.name, ours).encode()
-            for path in masters
+            f"{m.name}.html": _page(
+                standings, standing, m, [] if found is None else found.get(m.name)
+            )
+            for m in masters
         }
         # `nbgrader release_feedback` needs both files, even for work that came another way.
         # It names the released page after the secret, so a stand-in must not be guessable.
         stand_ins = {"timestamp.txt": "none", "submission_secret.txt": secrets.token_hex()}
-        extras = {
-            name: (graded / name).read_bytes() if (graded / name).exists() else text.encode()
-            for name, text in stand_ins.items()
-        }
+        extras = {name: handed_in.get(name, text.encode()) for name, text in stand_ins.items()}
         files.write_folder(folder, pages | extras)
         result.pages += len(pages)
         result.unmarked += [student] * (standing.status == "unmarked")
@@ -79,35 +84,37 @@ def write_feedback(course: Course, assignment: str) -> Written:
     return result
 
 
-def _page(standings: Standings, standing: Standing, path: Path, ours: set[str]) -> str:
-    cells = json.loads(path.read_bytes())["cells"] if path.exists() else []
-    code = ["".join(c["source"]) for c in cells if c["cell_type"] == "code" and not role(c)]
-    return TEMPLATES.get_template("feedback.html").render(
+def _page(
+    standings: Standings, standing: Standing, master: Master, cells: list[Cell] | None
+) -> bytes:
+    """`cells` is None for a notebook that was not handed in."""
+    repaired = repair(cells or [], master.outline)
+    answers, places = as_marked(repaired, []) if cells else {}, set(repaired.slots.values())
+    added = [p.cell for at, p in enumerate(repaired.cells) if p.is_own and at not in places]
+    page = TEMPLATES.get_template("feedback.html").render(
         standings=standings,
         standing=standing,
-        notebook=path.stem,
-        items=_items(standings, standing, path.stem, cells),
-        added=[source for source in code if source.strip() and cell_digest(source) not in ours],
+        notebook=master.name,
+        items=[] if cells is None else _items(standings, standing, master, answers),
+        added=[cell.source for cell in added if cell.is_code],
     )
+    return page.encode()
 
 
 def _items(
-    standings: Standings, standing: Standing, notebook: str, cells: list[RawCell]
+    standings: Standings, standing: Standing, master: Master, answers: dict[str, Cell]
 ) -> list[Item]:
-    verdicts = standing.receipt.verdicts.get(notebook, {})
+    verdicts = standing.record.verdicts.get(master.name, {})
     items: dict[str, Item] = {}
-    for cell in cells:
-        key = notebook, role(cell).get("grade_id", "")
-        if key not in standings.maxima and not role(cell).get("solution"):
+    for grade_id, slot in master.outline.slots.items():
+        key = master.name, grade_id
+        if key not in standings.maxima and not slot.role.is_editable:
             continue
-        answer = key[1].removeprefix(TEST_PREFIX)
-        name = answer if is_test(cell) and answer in items else key[1]
+        answer = grade_id.removeprefix(TEST_PREFIX)
+        name = answer if slot.role is Role.TEST and answer in items else grade_id
         item = items.setdefault(name, Item(name))
-        if role(cell).get("solution"):
-            item.work, item.is_code = (
-                "".join(cell["source"]).replace(BREAK, ""),
-                cell["cell_type"] == "code",
-            )
+        if grade_id in answers:
+            item.work, item.is_code = answers[grade_id].source, slot.is_code
         if key in standings.maxima:
             item.score, item.maximum = standing.scores.get(key), standings.maxima[key]
         if name in verdicts:

@@ -1,24 +1,28 @@
 """`course grade`: grade what is new or changed in `submitted/`."""
 
 import contextlib
+import functools
+import shutil
 from collections.abc import Callable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import datetime
 
-from filelock import FileLock
 from nbgrader.utils import parse_utc
 
 from course_utils.course import Course
 from course_utils.errors import CourseError
 from course_utils.files import digest, write_folder
-from course_utils.gradebook import receipts
-from course_utils.gradebook.cells import register
-from course_utils.gradebook.grades import Ledger
-from course_utils.gradebook.receipts import Receipt
-from course_utils.grading.intake import fingerprint_of, read_folder
-from course_utils.grading.marking import failing_tests, working_files
-from course_utils.grading.records import Plan, Result, SetAside, Submission
+from course_utils.gradebook.cells import register_cells
+from course_utils.gradebook.grades import Grades
+from course_utils.gradebook.origin import Origin
+from course_utils.gradebook.record import Record
+from course_utils.gradebook.schema import open_gradebook
+from course_utils.gradebook.students import refuse_a_mixed_class
+from course_utils.grading.intake import NOTEBOOK_NAME, fingerprint_of, read_folder
+from course_utils.grading.plan import Plan, Submission
+from course_utils.grading.result import Result, SetAside
+from course_utils.grading.submission import working_files
 from course_utils.grading.workers import Workers, cluster_workers, local_workers
 from course_utils.layout import SECRET_FILE, secret_of
 from course_utils.parallel import available_cores
@@ -43,9 +47,10 @@ class Request:
 @dataclass(frozen=True)
 class _Pending:
     submission: Submission
-    fingerprint: str
-    timestamp: datetime | None
-    old: Receipt
+    old: Record
+    origin: Origin
+    fingerprint: str = ""
+    timestamp: datetime | None = None
 
 
 def grade(
@@ -54,36 +59,35 @@ def grade(
     server: Server,
     progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> Summary:
-    language = language_of(course, request.assignment)
-    confined = language == "python" and not (request.unconfined or course.settings.unconfined)
-    if confined and not request.scheduler and (reason := unavailable()):
+    name, language = request.assignment, language_of(course, request.assignment)
+    confined = not (request.unconfined or course.settings.unconfined)
+    reason = "" if request.scheduler else unavailable()
+    if language != "python":
+        reason = f"{name} is in {language}, and the sandbox runs only Python"
+    if confined and reason:
         raise CourseError(
             f"Student code cannot be confined here: {reason}. If you trust it with your files, "
             "run `course grade --unconfined`, or set c.CourseGrader.unconfined = True."
         )
     students = _students(course, request)
-    plan = make_plan(course, request.assignment, confined, request.render)
-    folder = receipts.folder_of(course, request.assignment)
-    folder.mkdir(parents=True, exist_ok=True)
-    with FileLock(folder.parent / "lock"), course.gradebook() as book:  # A second run waits here.
-        book.update_or_create_assignment(request.assignment)
-        # Before registering, which takes a dropped exercise's points away.
-        summary = Summary(request.assignment, Ledger(course, book, request.assignment).totals())
-        register(course, book, plan)
-        ledger = Ledger(course, book, request.assignment)
-        if language != "python":
-            return _by_nbgrader(course, request, ledger, replace(summary, language=language))
-        _check_secret(course, ledger, plan, request)
-        batch = _Batch(course, request, plan, ledger, summary, lambda n: progress(n, len(students)))
-        batch.run(students, server)
+    plan = make_plan(course, name, confined, request.render)
+    refuse_a_mixed_class(course)
+    with course.lock("grading"), open_gradebook(course) as book:  # A second run waits here.
+        grades = Grades(course, book, name)
+        summary = Summary(name, grades.totals(), language)  # Before a dropped exercise's points go.
+        register_cells(course, book, plan)
+        grades.refresh()
+        if language == "python":
+            _check_secret(course, grades, plan, request)
+            batch = _Batch(
+                course, request, plan, grades, summary, lambda n: progress(n, len(students))
+            )
+            batch.run(students, server)
+        else:
+            run_stock(course, name, request.students, request.force)
+            summary.graded = students
+        summary.after, summary.waiting = grades.totals(), grades.waiting()
         return summary
-
-
-def _by_nbgrader(course: Course, request: Request, ledger: Ledger, summary: Summary) -> Summary:
-    run_stock(course, request.assignment, request.students, request.force)
-    summary.after = ledger.totals()
-    summary.graded = request.students or list(summary.after)
-    return summary
 
 
 def _students(course: Course, request: Request) -> list[str]:
@@ -101,10 +105,10 @@ def _students(course: Course, request: Request) -> list[str]:
     return list(dict.fromkeys(request.students)) or students
 
 
-def _check_secret(course: Course, ledger: Ledger, plan: Plan, request: Request) -> None:
-    if not any(master.suite for master in plan.masters):
+def _check_secret(course: Course, grades: Grades, plan: Plan, request: Request) -> None:
+    if not any(master.fingerprints for master in plan.masters):
         return
-    used, ours = ledger.secret_digest(), digest(secret_of(course.root))
+    used, ours = grades.secret_digest(), digest(secret_of(course.root))
     if used not in (None, ours) and not (request.force and not request.students):
         raise CourseError(
             f"{request.assignment} was graded with another secret, and so on other hidden cases. "
@@ -112,7 +116,7 @@ def _check_secret(course: Course, ledger: Ledger, plan: Plan, request: Request) 
             "To grade everyone again with this secret, use --force."
         )
     if used != ours:
-        ledger.set_secret_digest(ours)
+        grades.set_secret_digest(ours)
 
 
 class _Batch:
@@ -121,11 +125,11 @@ class _Batch:
         course: Course,
         request: Request,
         plan: Plan,
-        ledger: Ledger,
+        grades: Grades,
         summary: Summary,
         progress: Callable[[int], None],
     ) -> None:
-        self.course, self.request, self.plan, self.ledger = course, request, plan, ledger
+        self.course, self.request, self.plan, self.grades = course, request, plan, grades
         self.summary, self.progress = summary, progress
 
     def run(self, students: list[str], server: Server) -> None:
@@ -138,54 +142,56 @@ class _Batch:
                 # Only a few are in memory at once, however large the class.
                 self._collect(running, keep=2 * workers.count if workers.count > 1 else 0)
             self._collect(running, keep=0)
-        self.summary.after = self.ledger.totals()
 
     def _pending(self, students: list[str]) -> Iterator[_Pending]:
         course, request, plan = self.course, self.request, self.plan
+        waiting = self.grades.waiting()
         for student in students:
-            old = receipts.read(course, plan.assignment, student)
+            folder = course.path("submitted", plan.assignment, student)
+            old, origin = self.grades.record(student), Origin.read(folder)
             try:
-                folder = course.path("submitted", plan.assignment, student)
                 files = read_folder(folder, plan.limits, course.directory.ignore)
                 timestamp = _timestamp(files)
             except (SetAside, OSError) as reason:
-                self._store(
-                    _Pending(Submission(student, {}), "", None, old), Result(set_aside=str(reason))
-                )
+                pending = _Pending(Submission(student, {}), old, origin)
+                self._store(pending, Result(set_aside=str(reason), retry=True))
                 continue
             fingerprint = fingerprint_of(files)
             render = request.render or (old.rendered and not request.force)
-            stored = (
+            same = (old.submission, old.plan, old.origin) == (fingerprint, plan.fingerprint, origin)
+            whole = old.set_aside or (
                 student in self.summary.before
                 and course.path("autograded", plan.assignment, student).is_dir()
             )
-            same = (old.submission, old.plan, old.rendered) == (
-                fingerprint,
-                plan.fingerprint,
-                render,
+            # Whatever stood in a test's way may have gone, unless a person has marked it since.
+            blocked = any(
+                (student, (n, test)) in waiting for n, o in old.obstacles.items() for test in o
             )
-            if same and not request.force and (stored or old.set_aside):
+            if (
+                same
+                and whole
+                and old.rendered == render
+                and not (request.force or old.retry or blocked)
+            ):
                 self.summary.add(student, old, fresh=False)
                 self.progress(self.summary.seen)
             else:
                 known = {} if request.force else old.still_valid(plan, fingerprint)
-                yield _Pending(
-                    Submission(student, files, render, known), fingerprint, timestamp, old
-                )
+                submission = Submission(student, files, render, known)
+                yield _Pending(submission, old, origin, fingerprint, timestamp)
 
     def _workers(self, server: Server, students: int) -> contextlib.AbstractContextManager[Workers]:
-        plan = self.plan
-        ordinary = not all(master.sheet for master in plan.masters)
-        if ordinary or not self.request.scheduler:
-            server.prepare(plan.setting)
-        masters = [
-            m if m.sheet else replace(m, broken=failing_tests(plan, server, m))
-            for m in plan.masters
-        ]
-        plan = replace(plan, masters=masters)
+        @functools.cache
+        def prepared() -> Server:
+            server.prepare(self.plan.setting)
+            return server
+
+        plan = self.plan.rehearsed(prepared)
         if self.request.scheduler:
             return cluster_workers(plan, self.request.scheduler)
-        return local_workers(plan, server, min(self.request.jobs or available_cores(), students))
+        return local_workers(
+            plan, prepared(), min(self.request.jobs or available_cores(), students)
+        )
 
     def _collect(self, running: dict[Future[Result], _Pending], keep: int) -> None:
         while len(running) > keep:
@@ -193,22 +199,22 @@ class _Batch:
                 self._store(running.pop(future), future.result())
 
     def _store(self, pending: _Pending, result: Result) -> None:
-        submission = pending.submission
-        if not result.set_aside:
-            self._write_folder(submission, result)
-            self.ledger.record(submission.student, pending.timestamp, result, pending.old.answers)
-        receipt = Receipt.of(self.plan, pending.fingerprint, submission.render, result, pending.old)
-        receipts.write(self.course, self.plan.assignment, submission.student, receipt)
-        self.summary.add(submission.student, receipt, fresh=True)
-        self.progress(self.summary.seen)
-
-    def _write_folder(self, submission: Submission, result: Result) -> None:
+        """The folder is written first. Until the gradebook has the result, it is done again."""
+        submission, old = pending.submission, pending.old
         folder = self.course.path("autograded", self.plan.assignment, submission.student)
-        contents = working_files(self.plan, submission)
-        contents |= {
-            f"{name}.ipynb": m.notebook for name, m in result.notebooks.items() if m.notebook
-        }
-        write_folder(folder, contents)
+        if result.set_aside:
+            shutil.rmtree(folder, ignore_errors=True)
+        else:
+            files = working_files(self.plan, submission)
+            files = {
+                n: d for n, d in files.items() if not any(map(NOTEBOOK_NAME.search, n.split("/")))
+            }
+            graded = {f"{n}.ipynb": e.notebook for n, e in result.notebooks.items() if e.notebook}
+            write_folder(folder, files | graded)
+        new = old.after(self.plan, pending.fingerprint, pending.origin, submission.render, result)
+        self.grades.store(submission.student, pending.timestamp, result, old, new)
+        self.summary.add(submission.student, new, fresh=True)
+        self.progress(self.summary.seen)
 
 
 def _timestamp(files: dict[str, bytes]) -> datetime | None:

@@ -1,28 +1,38 @@
 """Reading an assignment into a `Plan`."""
 
 import json
+from collections.abc import Iterable
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 from nbformat import NotebookNode
 from nbgrader.preprocessors import Execute
+from sqlalchemy import make_url
 
 from course_utils.authoring.build import support_files
 from course_utils.authoring.generate import generate, read_master
-from course_utils.authoring.kit import imported_modules
+from course_utils.authoring.kit import KIT, imported_modules
 from course_utils.authoring.loading import load_topic
-from course_utils.authoring.master import check_layout, sheet_of
+from course_utils.authoring.master import check_layout
 from course_utils.checks.suite import make_suite
 from course_utils.course import Course
 from course_utils.errors import CourseError
 from course_utils.files import digest
-from course_utils.grading.records import Master, Plan, role
-from course_utils.layout import secret_of, topic_path
+from course_utils.grading.guided import GuidedMaster
+from course_utils.grading.master import Master
+from course_utils.grading.ordinary import OrdinaryMaster
+from course_utils.grading.plan import Plan
+from course_utils.layout import PACKAGE, secret_of, topic_path
 from course_utils.limits import Limits
 from course_utils.sandbox.server import Setting
-from coursekit.checks.sheet import SUFFIX, Sheet
+from coursekit.checks.sheet import SUFFIX
+from coursekit.notebook.cells import Cell, Role
+from coursekit.notebook.outline import Outline
 
+# The code that turns a submission into a result. When it changes, work is graded again.
+GRADER = [PACKAGE / name for name in ("checks", "grading", "sandbox")]
+GRADER += [KIT / name for name in ("notebook", "checks", "replay", "data")]
 NO_TIMEOUT = 24 * 3600
 
 
@@ -43,57 +53,61 @@ def make_plan(course: Course, assignment: str, confined: bool, render: bool = Fa
         name: path.read_bytes() for name, path in support.items() if not name.endswith(SUFFIX)
     }
     editable = course.config.Autograde.get("exclude_overwriting", {}).get(assignment, [])
-    limits = _limits(course, assignment, masters)
-    setting = _setting(course, masters, confined, render)
+    ordinary = any(isinstance(master, OrdinaryMaster) for master in masters)
+    limits = _limits(course, assignment, ordinary)
+    setting = _setting(course, masters, confined, every_cell=render or ordinary)
 
     # Autotests are salted afresh each time, so an ordinary notebook is known by its files.
-    files = [*paths, course.root / "autotests.yml"]
-    texts = {path.stem: digest(path.read_bytes()) for path in files if path.exists()}
+    texts = _digests([*paths, course.root / "autotests.yml"])
+    given = [cell.source for m in masters for cell in m.outline.with_role(Role.GIVEN)]
     context = digest(
         [
-            [m.sheet.given if m.sheet else texts for m in masters],
+            texts if ordinary else given,
             {name: digest(data) for name, data in contents.items()},
-            [editable, asdict(limits), setting.readable],
+            [editable, asdict(limits), setting.readable, confined],
+            _digests(path for folder in GRADER for path in sorted(folder.glob("*.py"))),
         ]
     )
-    tests = [[test.fingerprint for test in master.suite.values()] for master in masters]
-    fingerprint = digest([context, texts, tests])
+    fingerprint = digest([context, texts, [list(m.fingerprints.items()) for m in masters]])
     return Plan(assignment, masters, contents, editable, limits, setting, context, fingerprint)
 
 
-def _master(course: Course, assignment: str, path: Path) -> Master:
+def ordinary_master(course: Course, assignment: str, path: Path) -> OrdinaryMaster:
+    """The notebook as nbgrader alone sees it, which is enough to read a student's copy."""
     notebook = read_master(path)
     recorded, release = generate(course, assignment, path, notebook)
-    released = {
-        role(cell)["grade_id"]: cell.source for cell in release.cells if role(cell).get("grade_id")
-    }
-    plain = (
-        path.stem,
-        _plain(release.metadata),
-        _plain(recorded.cells),
-        released,
-        _plain(notebook.cells),
+    solved = [Cell.read(cell) for cell in notebook.cells]
+    answers = {cell.grade_id: cell.source for cell in solved if cell.role.is_editable}
+    outline = Outline([Cell.read(cell) for cell in _plain(release.cells)], answers)
+    return OrdinaryMaster(
+        path.stem, _plain(release.metadata), _plain(recorded.cells), outline, solved
     )
-    if not topic_path(course.root, path.stem).exists():
-        if any("course_utils.doors" in cell.source for cell in notebook.cells):
-            raise CourseError(
-                f"{topic_path(course.root, path.stem)} is missing. It holds the tests."
-            )
-        return Master(*plain)
+
+
+def _master(course: Course, assignment: str, path: Path) -> Master:
+    master, tests = ordinary_master(course, assignment, path), topic_path(course.root, path.stem)
+    if not tests.exists():
+        if any("course_utils.doors" in cell.source for cell in master.solved):
+            raise CourseError(f"{tests} is missing. It holds the tests.")
+        return master
     topic = load_topic(course.root, path.stem)
-    check_layout(notebook, topic)
-    sheet = sheet_of(notebook, topic)
-    return Master(
-        *plain, Sheet.read(sheet), make_suite(topic, secret_of(course.root), sheet["exercises"])
+    check_layout(read_master(path), topic)
+    suite = make_suite(topic, secret_of(course.root))
+    return GuidedMaster(
+        master.name, master.metadata, master.recorded, master.outline, master.solved, suite
     )
+
+
+def _digests(paths: Iterable[Path]) -> list[tuple[str, str]]:
+    return [(path.name, digest(path.read_bytes())) for path in paths if path.exists()]
 
 
 def _plain(node: NotebookNode | list[NotebookNode]) -> Any:
     return json.loads(json.dumps(node))
 
 
-def _limits(course: Course, assignment: str, masters: list[Master]) -> Limits:
-    if all(master.sheet for master in masters):
+def _limits(course: Course, assignment: str, ordinary: bool) -> Limits:
+    if not ordinary:
         return course.settings.limits_for(assignment)
     # An ordinary course has already said how long a cell may take.
     timeout = Execute(config=course.config).timeout
@@ -102,23 +116,22 @@ def _limits(course: Course, assignment: str, masters: list[Master]) -> Limits:
     return course.settings.limits_for(assignment, seconds=seconds, total_seconds=total)
 
 
-def _setting(course: Course, masters: list[Master], confined: bool, render: bool) -> Setting:
-    sources = []
-    for master in masters:
-        code = [cell for cell in master.solved if cell["cell_type"] == "code"]
-        sources += [c["source"] for c in code if role(c) or render or not master.sheet]
+def _setting(course: Course, masters: list[Master], confined: bool, every_cell: bool) -> Setting:
+    code = [cell for master in masters for cell in master.solved if cell.is_code]
+    sources = [cell.source for cell in code if cell.grade_id or every_cell]
     directory = course.directory
     steps = ["source", "release", "solution", "submitted", "autograded", "feedback"]
     private = [
         course.root,
         *(course.root / getattr(directory, f"{step}_directory") for step in steps),
     ]
-    private += [directory.db_url.removeprefix("sqlite:///")]
+    if (url := make_url(directory.db_url)).get_backend_name() == "sqlite":
+        private.append(Path(url.database or "").absolute())
     private += [course.config.Exchange.get("root", "/usr/local/share/nbgrader/exchange")]
     return Setting(
         confined,
-        figures=render or not all(master.sheet for master in masters),
+        figures=every_cell,
         modules=sorted(imported_modules(sources)),
-        private=[str(path) for path in private if "://" not in str(path)],
+        private=list(map(str, private)),
         readable=[str(course.root / path) for path in course.settings.readable],
     )

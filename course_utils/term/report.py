@@ -7,12 +7,13 @@ from pathlib import Path
 
 from course_utils import files
 from course_utils.course import Course
-from course_utils.gradebook.standings import CellKey, Standing, Standings, read_standings
-from course_utils.layout import TEST_PREFIX
+from course_utils.gradebook.grades import CellKey
+from course_utils.gradebook.standings import Standing, Standings, read_standings
 from course_utils.term.export import WHY_BLANK
 from course_utils.term.pages import TEMPLATES
 from coursekit.checks.sheet import SUFFIX, Sheet
-from coursekit.replay.cells import read_cells
+from coursekit.notebook.cells import read_cells
+from coursekit.notebook.outline import TEST_PREFIX
 
 BINS = 10
 
@@ -75,7 +76,7 @@ def _difficulty(standings: Standings, key: CellKey, hints: dict[str, str]) -> Di
     scored = [standing for standing in standings.students.values() if standing.has_scores]
     scores = [score for standing in scored if (score := standing.scores.get(key)) is not None]
     verdicts = [
-        v for standing in scored if (v := standing.receipt.verdicts.get(key[0], {}).get(name))
+        v for standing in scored if (v := standing.record.verdicts.get(key[0], {}).get(name))
     ]
     named = Counter(verdict.mistake for verdict in verdicts if verdict.mistake)
     return Difficulty(
@@ -104,7 +105,7 @@ def _attention(standings: Standings) -> dict[str, list[tuple[Standing, str]]]:
             (
                 WHY_BLANK.get(each.status, "").capitalize(),
                 each.status != "graded",
-                each.receipt.set_aside,
+                each.record.set_aside,
             ),
             ("Below half marks", each.has_scores and share < 0.5, f"{share:.0%}"),
             ("May be late, with no time to count days from", each.late_by_unknown_time, ""),

@@ -2,7 +2,6 @@
 
 import json
 import random
-import shutil
 from typing import Any
 
 from course_utils import files
@@ -10,8 +9,13 @@ from course_utils.authoring.loading import load_topic
 from course_utils.checks.exercise import Exercise
 from course_utils.course import Course
 from course_utils.errors import CourseError
+from course_utils.gradebook.students import (
+    MADE_UP,
+    add_students,
+    refuse_a_mixed_class,
+    remove_made_up,
+)
 
-MARKER = "simulated.txt"
 WRITTEN = "This is a made-up answer from a simulated student."
 
 
@@ -20,19 +24,19 @@ def simulate(course: Course, assignment: str, students: int, seed: int = 0) -> l
     topics = {name: load_topic(course.root, name) for _, name in course.topics([assignment])}
     if not topics:
         raise CourseError(f"{assignment} has no tests in autograder/, so no known mistakes to use.")
-    _refuse_beside_real_work(course)
-    for student in course.students("submitted", assignment):
-        shutil.rmtree(course.path("submitted", assignment, student))
+    refuse_a_mixed_class(course, adding_made_up=True)
+    remove_made_up(course, assignment)
     steps = [course.path(step, assignment) for step in ("release", "solution")]
     texts = {
         name: [json.loads((step / f"{name}.ipynb").read_bytes()) for step in steps]
         for name in topics
     }
     names = [f"student-{number:0{max(3, len(str(students)))}}" for number in range(1, students + 1)]
+    add_students(course, dict.fromkeys(names, ""), made_up=True)
     for student in names:
         rng = random.Random(f"{seed} {assignment} {student}")
         skill = rng.betavariate(5, 1.5)
-        contents = {MARKER: b"Made up by `course simulate`.\n"}
+        contents = {MADE_UP: b"Made up by `course simulate`.\n"}
         contents["timestamp.txt"] = (
             f"2027-01-15 {rng.randrange(24):02}:{rng.randrange(60):02}:00 UTC".encode()
         )
@@ -66,13 +70,3 @@ def _attempt(exercise: Exercise, skill: float, rng: random.Random) -> str:
         weights = [1 / rank**2 for rank in range(1, len(exercise.mistakes) + 1)]
         source = rng.choices(exercise.mistakes, weights)[0].source
     return f"# Attempt {rng.randrange(10**6)}\n{source}"
-
-
-def _refuse_beside_real_work(course: Course) -> None:
-    for assignment in course.assignments():
-        for student in course.students("submitted", assignment):
-            if not (course.path("submitted", assignment, student) / MARKER).exists():
-                raise CourseError(
-                    f"This course holds real work ({student}, {assignment}), and made-up students "
-                    "would end up in its gradebook. Simulate in a spare course from `course init`."
-                )

@@ -1,9 +1,11 @@
 """What a grading run tells the instructor."""
 
+from collections import defaultdict
 from dataclasses import dataclass, field
 
-from course_utils.gradebook.receipts import Receipt
-from course_utils.wording import count, printable
+from course_utils.gradebook.grades import CellKey
+from course_utils.gradebook.record import Record
+from course_utils.wording import count, listed, printable
 
 
 @dataclass
@@ -16,19 +18,20 @@ class Summary:
     unchanged: int = 0
     repaired: dict[str, list[str]] = field(default_factory=dict)
     set_aside: dict[str, str] = field(default_factory=dict)
-    unscored: dict[str, list[str]] = field(default_factory=dict)
+    obstacles: dict[tuple[str, CellKey], str] = field(default_factory=dict)
+    waiting: dict[tuple[str, CellKey], bool] = field(default_factory=dict)  # As `Grades.waiting`.
 
-    def add(self, student: str, receipt: Receipt, fresh: bool) -> None:
-        if receipt.set_aside:
-            self.set_aside[student] = receipt.set_aside
+    def add(self, student: str, record: Record, fresh: bool) -> None:
+        if record.set_aside:
+            self.set_aside[student] = record.set_aside
         elif fresh:
             self.graded.append(student)
-            if receipt.repairs:
-                self.repaired[student] = receipt.repairs
+            if record.repairs:
+                self.repaired[student] = record.repairs
         else:
             self.unchanged += 1
-        for test in receipt.unscored:
-            self.unscored.setdefault(test, []).append(student)
+        for notebook, reasons in record.obstacles.items():
+            self.obstacles |= {(student, (notebook, test)): why for test, why in reasons.items()}
 
     @property
     def seen(self) -> int:
@@ -36,7 +39,7 @@ class Summary:
 
     @property
     def needs_a_person(self) -> bool:
-        return bool(self.set_aside or self.unscored)
+        return bool(self.set_aside or self.obstacles.keys() & self.waiting)
 
     def lines(self) -> list[str]:
         lines = [
@@ -50,15 +53,25 @@ class Summary:
         changed = [
             s for s in self.graded if self.before.get(s, self.after.get(s)) != self.after.get(s)
         ]
+        blocked, again = defaultdict(list), defaultdict(list)
+        for (student, cell), seen in self.waiting.items():
+            if why := self.obstacles.get((student, cell)):
+                blocked[f"{', '.join(cell)}: {why}"].append(student)
+            elif seen and student not in self.set_aside:
+                again[student].append(cell[1])
         sections = {
             "Repaired:": {s: "; ".join(notes) for s, notes in self.repaired.items()},
             "Grades that changed:": {
                 s: f"{self.before[s]:g} to {self.after[s]:g}" for s in changed
             },
             "Set aside for you to look at, with no grade:": self.set_aside,
-            "Broken tests, which fail on the course's own solution or give more than their points. "
-            "Nobody is charged. Fix them, or mark these by hand:": {
-                test: count(len(students), "submission") for test, students in self.unscored.items()
+            "Tests with no score, for which nobody is charged. Remove the cause and grade again, "
+            "or mark them by hand:": {
+                why: f"{count(len(students), 'submission')} ({listed(sorted(students), 5)})"
+                for why, students in blocked.items()
+            },
+            "Marks to look at again, since the work under them is new:": {
+                student: listed(sorted(cells)) for student, cells in again.items()
             },
         }
         for heading, rows in sections.items():

@@ -1,4 +1,4 @@
-"""The `.checks.json` file that lies beside a notebook."""
+"""The `.checks.json` file that lies beside a notebook: its public checks, and its outline."""
 
 import json
 from collections.abc import Callable
@@ -9,27 +9,38 @@ from typing import Any
 from coursekit.checks.attempt import Attempt, Job
 from coursekit.checks.public import PublicCheck
 from coursekit.checks.verdict import Verdict
+from coursekit.notebook.cells import Cell, Role, Unreadable
+from coursekit.notebook.outline import TEST_PREFIX, Outline
 
 SUFFIX = ".checks.json"
+FORMAT = 2
 
 
 @dataclass(frozen=True)
 class Sheet:
-    """A notebook's public checks in order, and the cells that came with it."""
-
     checks: dict[str, PublicCheck]
-    given: list[str]  # The source of each locked cell of imports and helpers.
-    demonstrations: frozenset[str]  # The `cell_digest` of each other code cell that we wrote.
+    outline: Outline
 
-    @classmethod
-    def read(cls, data: dict[str, Any]) -> "Sheet":
-        names = tuple(data["exercises"])
-        checks = {name: PublicCheck.read(name, data["exercises"][name], names) for name in names}
-        return cls(checks, data["given"], frozenset(data["demonstrations"]))
+    @staticmethod
+    def data(released: list[Cell], exercises: dict[str, Any]) -> dict[str, Any]:
+        """What the file holds."""
+        cells = [[c.kind, c.source, c.id, c.grade_id, c.role] for c in released]
+        return {"format": FORMAT, "cells": cells, "exercises": exercises}
 
     @classmethod
     def load(cls, path: Path) -> "Sheet":
-        return cls.read(json.loads(path.read_bytes()))
+        try:
+            data = json.loads(path.read_bytes())
+        except ValueError as error:
+            raise Unreadable(f"{path.name}, which came with it, is cut short") from error
+        if data.get("format", 1) > FORMAT:
+            raise Unreadable(f"{path.name} is newer than this copy of coursekit")
+        names = tuple(data["exercises"])
+        checks = {name: PublicCheck.read(name, data["exercises"][name], names) for name in names}
+        if "format" not in data:
+            return cls(checks, _outline_of_format_1(data))
+        cells = [Cell(*fields, Role(role)) for *fields, role in data["cells"]]  # type: ignore[call-arg]
+        return cls(checks, Outline(cells))
 
     def examine(self, name: str, run: Callable[[Job], Attempt]) -> Verdict:
         """Check one exercise. A failure is put down to any earlier wrong one that it calls."""
@@ -45,3 +56,14 @@ class Sheet:
             return verdict
         message = f"This calls `{cause}`, which does not pass yet. Fix that first."
         return Verdict(name, 0, message, causes=[cause])
+
+
+def _outline_of_format_1(data: dict[str, Any]) -> Outline:
+    """It has the given code, the exercises' names and the demonstrations' digests, and no text."""
+    cells = [Cell("code", s, "", f"given {n}", Role.GIVEN) for n, s in enumerate(data["given"])]
+    for name in data["exercises"]:
+        test = TEST_PREFIX + name
+        cells.append(Cell("code", "", name, name, Role.ANSWER))
+        cells.append(Cell("code", f'check("{name}")', test, test, Role.TEST))
+    answers = {name: f"def {name}" for name in data["exercises"]}
+    return Outline(cells, answers, frozenset([*data["demonstrations"], cells[0].digest]))

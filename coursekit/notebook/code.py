@@ -1,4 +1,4 @@
-"""Reading a cell without running it: whether it parses, and which names it reads and binds."""
+"""Reading code without running it: whether it parses, and which names it reads and binds."""
 
 import ast
 import functools
@@ -6,9 +6,12 @@ import hashlib
 import re
 import symtable
 import warnings
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 UNPARSABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
+DEFINITION = re.compile(r"^(?:async\s+def|def|class)\s+(\w+)", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -41,25 +44,21 @@ def as_python(source: str) -> str | None:
 
 @functools.lru_cache(maxsize=256)
 def compiles(source: str) -> bool:
-    try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            compile(source, "<cell>", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True)
-    except UNPARSABLE:
-        return False
-    return True
+    return bool(_quietly(compile, source, "<cell>", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, True))
+
+
+@functools.lru_cache(maxsize=256)
+def statements(source: str) -> list[ast.stmt]:
+    """A cell's top-level statements. One that does not compile has none."""
+    tree = _quietly(ast.parse, as_python(source) or "")
+    return tree.body if tree else []
 
 
 @functools.lru_cache(maxsize=256)
 def names_in(source: str) -> Names:
     """The notebook-wide names that a cell reads and binds, inside its functions too."""
-    try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            top = symtable.symtable(as_python(source) or "", "<cell>", "exec")
-    except UNPARSABLE:
-        return Names()
-    read, bound, waiting = set(), set(), [top]
+    top = _quietly(symtable.symtable, as_python(source) or "", "<cell>", "exec")
+    read, bound, waiting = set(), set(), [top] if top else []
     while waiting:
         table = waiting.pop()
         waiting.extend(table.get_children())
@@ -69,4 +68,30 @@ def names_in(source: str) -> Names:
                     read.add(symbol.get_name())
                 if symbol.is_assigned() or symbol.is_imported():
                     bound.add(symbol.get_name())
+    if "get_ipython" in read:  # A magic's code is in a string.
+        magics = source if re.match(r"\s*%%", source) else re.findall(r"[%!].*", source)
+        read.update(re.findall(r"\w+", "".join(magics)))
     return Names(frozenset(read), frozenset(bound))
+
+
+def is_stub(statement: ast.stmt) -> bool:
+    """Whether this defines a function, or a class of them, that only raises NotImplementedError."""
+    if not isinstance(statement, (ast.FunctionDef, ast.ClassDef)):
+        return False
+    body = statement.body[1:] if ast.get_docstring(statement) else statement.body
+    if isinstance(statement, ast.ClassDef):
+        return all(map(is_stub, body))
+    return not body or (
+        len(body) == 1
+        and isinstance(body[0], ast.Raise)
+        and "NotImplementedError" in ast.dump(body[0])
+    )
+
+
+def _quietly(read: Callable[..., Any], *arguments: Any) -> Any:
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            return read(*arguments)
+    except UNPARSABLE:
+        return None

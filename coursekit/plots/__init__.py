@@ -48,7 +48,7 @@ def canvas(
 
 def show(figure: Figure, alt: str) -> None:
     """Display a figure, on white in every theme, with text for a reader who cannot see it."""
-    if shell() is None:
+    if shell() is None or "image/png" not in shell().display_formatter.active_types:
         print(alt)
         return
     image = io.BytesIO()

@@ -5,13 +5,14 @@ import builtins
 from collections.abc import Collection
 
 from coursekit.checks.attempt import Namespace
-from coursekit.replay.cells import is_stub
+from coursekit.notebook.code import is_stub
+from coursekit.replay.program import checked_by
 
 BUILTINS = dict(vars(builtins))
 
 
 class Bindings:
-    """Exercises are judged after the last cell, so that a helper may be anywhere.
+    """In the forgiving run, exercises are judged after the last cell, so a helper may be anywhere.
 
     But a later cell may reuse a name: `eps = 0.1`, `sum = 0`, `entropy = entropy(p)`. So an
     exercise sees the last definition of each function, and each variable as it was at its check.
@@ -27,15 +28,13 @@ class Bindings:
         self.just_defined: set[str] = set()
         self.unchecked: set[str] = set()
 
-    def start_cell(self, tree: ast.Module) -> None:
-        calls = (node.func for node in ast.walk(tree) if isinstance(node, ast.Call))
-        self.called.update(name.id for name in calls if isinstance(name, ast.Name))
-
     def is_leftover(self, statement: ast.stmt) -> bool:
         """An untouched copy of a stub does not replace its answer."""
         return is_stub(statement) and getattr(statement, "name", "") in self.answered
 
     def after(self, statement: ast.stmt) -> None:
+        calls = (node.func for node in ast.walk(statement) if isinstance(node, ast.Call))
+        self.called.update(name.id for name in calls if isinstance(name, ast.Name))
         imports = isinstance(statement, (ast.Import, ast.ImportFrom))
         for name in self.called.intersection(self.namespace):
             value = self.namespace[name]
@@ -49,12 +48,10 @@ class Bindings:
                     self.answered.add(name)
                     self.just_defined.add(name)
                     self.unchecked.add(name)
-        match statement:
-            case ast.Expr(ast.Call(ast.Name("check"), [ast.Constant(str(name))])):
-                if name in self.unchecked:
-                    self.moments[name] = dict(self.namespace)
-                    self.unchecked.remove(name)
-                    self.just_defined.discard(name)
+        if (name := checked_by(statement)) in self.unchecked:
+            self.moments[name] = dict(self.namespace)
+            self.unchecked.remove(name)
+            self.just_defined.discard(name)
 
     def end_cell(self) -> None:
         self.moments |= dict.fromkeys(self.just_defined, dict(self.namespace))

@@ -1,15 +1,13 @@
 """The process that runs a notebook's code. Requests come as pickles, and replies leave as JSON."""
 
 import ast
+import asyncio
 import builtins
-import inspect
 import json
-import linecache
 import os
 import pickle
 import random
 import sys
-import traceback
 from collections.abc import Callable
 from typing import Any, BinaryIO, cast
 
@@ -17,118 +15,128 @@ import numpy as np
 
 from coursekit.checks.attempt import Job, Namespace, define, replaced, run_job
 from coursekit.checks.reach import reached_names
-from coursekit.notebook.code import UNPARSABLE, as_python
+from coursekit.notebook.code import as_python, compiles
 from coursekit.replay.bindings import Bindings
-from coursekit.replay.cells import Options, Step
-from coursekit.replay.shell import Outputs, Stream, warm_shell
+from coursekit.replay.outputs import Outputs, Stream
+from coursekit.replay.program import Step
+from coursekit.replay.shell import Compiler, Run, warm_shell
+
+FIGURES = -2  # Drawing a cell's figures can hang like a statement, so it has a number too.
 
 
 class Kernel:
-    def __init__(self, options: Options, tell: Callable[[Any], None]) -> None:
-        self.options, self.tell = options, tell
+    """With no `forgiven` exercises, it does what Jupyter's kernel does."""
+
+    def __init__(
+        self, forgiven: tuple[str, ...], output_limit: int, tell: Callable[[Any], None]
+    ) -> None:
+        self.output_limit, self.tell = output_limit, tell
         self.shell = warm_shell()
+        self.shell.supervise = self._supervise
         self.formatter = cast(Any, self.shell.display_formatter)
-        self.formatter.active_types = ["text/plain"] + ["image/png"] * options.figures
         self.namespace: Namespace = self.shell.user_ns
-        self.bindings = Bindings(self.namespace, options.exercises)
+        self.bindings = Bindings(self.namespace, forgiven) if forgiven else None
         self.given: Namespace = {}
-        self.too_early: list[tuple[ast.stmt, str]] = []
+        self.lost: dict[int, str] = {}
+        self.started = 0  # How many statements of this cell have begun.
+        self.too_early: list[tuple[ast.stmt, Run]] = []
         self.folder, self.builtins = os.getcwd(), dict(vars(builtins))
         self.recursion_limit = sys.getrecursionlimit()
+        sys.stdout, sys.stderr = Stream(self.shell, 1), Stream(self.shell, 2)
         # The same submission earns the same points every time, even if it forgot to seed.
         random.seed(0)
         np.random.seed(0)
 
-    def cell(self, number: int, step: Step, lost: dict[int, str]) -> Any:
+    async def cell(self, step: Step, lost: dict[int, str]) -> Any:
         """Run a cell. `lost` holds its statements that hung or crashed an earlier process."""
-        file, source = f"<cell {number}>", as_python(step.source) or step.source
-        linecache.cache[file] = (len(source), None, source.splitlines(keepends=True), file)
-        outputs = self.shell.outputs = Outputs(self.options.output_limit)
-        sys.stdout, sys.stderr = Stream(outputs), Stream(outputs, file if step.test else "")
-        try:
-            tree = ast.parse(source, file)
-        except UNPARSABLE as error:
-            return [["error", "".join(traceback.format_exception_only(error))]]
-        self.bindings.start_cell(tree)
-        for at, statement in enumerate(tree.body):
-            shown = statement is tree.body[-1] and not source.rstrip().endswith(";")
-            problem = lost.get(at)
-            if problem is None and not self.bindings.is_leftover(statement):
-                self.tell({"at": at})
-                problem = self._statement(statement, file, shown)
-            if problem:
-                outputs.add("error", problem)
-                if not self.options.exercises:
-                    break
-        self.bindings.end_cell()
+        shell, self.lost, self.started = self.shell, lost, 0
+        outputs = shell.outputs = Outputs(self.output_limit * step.shown)
+        shell.test_file = f"<cell {Compiler.cells + 1}>" if step.test else ""
+        types = self.formatter.format_types if step.shown else ["text/plain"]
+        if types != self.formatter.active_types:
+            self.formatter.active_types = types
+        kept = {name: self.namespace[name] for name in step.keep if name in self.namespace}
+        if step.job:
+            run_job(step.job, self.namespace, fatal=(MemoryError,))
+        python, error = self._python(step.source)
+        result = await shell.run_cell_async(
+            step.source, True, transformed_cell=python, preprocessing_exc_tuple=error
+        )
+        shell.write_errors(result.error_before_exec)
+        shell.test_file = ""
+        if self.bindings:
+            self.bindings.end_cell()
         if step.given:
             self.given = dict(self.namespace)
-        if self.options.figures:
-            sys.stderr = sys.stdout
-            self.shell.events.trigger("post_execute")
+        if FIGURES not in lost:
+            if (
+                "matplotlib.pyplot" in sys.modules
+                and sys.modules["matplotlib.pyplot"].get_fignums()
+            ):
+                self.tell({"at": FIGURES})
+            shell.events.trigger("post_execute")
+            shell.events.trigger("post_run_cell", result)
+            shell.errors.clear()  # A figure that cannot be drawn fails no test.
+        self.namespace.update(kept)
         return outputs.items
 
-    def finish(self) -> None:
+    async def finish(self) -> None:
         """Give one more try to each definition that stood above something that it needs."""
-        for statement, file in list(self.too_early):
+        self.lost = {}
+        for statement, run in list(self.too_early):
             targets = getattr(statement, "targets", [])
             names = [getattr(statement, "name", ""), *(getattr(t, "id", "") for t in targets)]
             if any(name and name not in self.namespace for name in names):
-                self._statement(statement, file, False)
-        self.bindings.end_cell()
+                await self._supervise(statement, run)
+        cast(Bindings, self.bindings).end_cell()
 
-    def job(self, job: Job, reference: str, replacing: tuple[str, ...]) -> Any:
-        os.chdir(self.folder)
-        values = self.bindings.for_exercise(job.name) | define(reference, replacing, self.given)
+    async def job(self, job: Job, reference: str, replacing: tuple[str, ...]) -> Any:
+        values = define(reference, replacing, self.given or self.namespace)
+        if self.bindings:
+            os.chdir(self.folder)
+            values = self.bindings.for_exercise(job.name) | values
         with replaced(self.namespace, values):
             # Said first, in case the function never returns.
             self.tell({"reached": sorted(reached_names(job.name, self.namespace))})
             return run_job(job, self.namespace, fatal=(MemoryError,))
 
-    def _statement(self, statement: ast.stmt, file: str, shown: bool) -> str:
+    def _python(self, source: str) -> tuple[str, Any]:
+        """IPython's translation is slow, and does nothing to Python that is not a lone word."""
+        python = as_python(source) if self.bindings or compiles(source) else None
+        if python and ("\n" in python.strip() or "(" in python):
+            return python, None
         try:
-            try:
-                value = self._evaluate(statement, file)
-            finally:
-                self._undo_side_effects()
-            if shown and value is not None:
-                self.namespace["_"] = value
-                value = value.item() if isinstance(value, np.generic) else value
-                self.shell.outputs.add_bundle("result", self.formatter.format(value)[0])
-        except MemoryError:
-            raise
-        except BaseException as error:
-            if isinstance(error, NameError):
-                self.too_early.append((statement, file))
-            frames = traceback.extract_tb(error.__traceback__)
-            own = [frame for frame in frames if frame.filename.startswith("<cell")][-8:]
-            return "".join(traceback.format_list(own) + traceback.format_exception_only(error))
-        finally:
-            self.bindings.after(statement)
-        return ""
+            return self.shell.transform_cell(source), None
+        except Exception:
+            return source, sys.exc_info()
 
-    def _evaluate(self, statement: ast.stmt, file: str) -> Any:
-        with self.shell.compile.extra_flags(ast.PyCF_ALLOW_TOP_LEVEL_AWAIT):
-            if isinstance(statement, ast.Expr):
-                code = self.shell.compile(ast.Expression(statement.value), file, "eval")
-            else:
-                code = self.shell.compile(ast.Module([statement], []), file, "exec")
-        value = eval(code, self.namespace)
-        if code.co_flags & inspect.CO_COROUTINE:
-            import asyncio
-
-            return asyncio.run(value)
-        return value
-
-    def _undo_side_effects(self) -> None:
-        # An ordinary test may patch a built-in on purpose, as in mocking `input`.
-        if self.options.exercises:
+    async def _supervise(self, statement: ast.stmt, run: Run) -> BaseException | None:
+        at, self.started = self.started, self.started + 1
+        if at in self.lost:
+            self.shell.outputs.add("error", self.lost[at])
+            return None if self.bindings else RuntimeError(self.lost[at])
+        if self.bindings and self.bindings.is_leftover(statement):
+            return None
+        self.tell({"at": at})
+        error = await run()
+        if (
+            self.bindings
+        ):  # An ordinary test may patch a built-in on purpose, as in mocking `input`.
             builtins.__dict__.update(self.builtins)
             sys.setrecursionlimit(max(sys.getrecursionlimit(), self.recursion_limit))
+        if isinstance(error, MemoryError):
+            raise error
+        self.shell.write_errors(error)
+        if not self.bindings:
+            return error
+        self.bindings.after(statement)
+        if isinstance(error, NameError):
+            self.too_early.append((statement, run))
+        return None
 
 
 def serve(incoming: BinaryIO, outgoing: BinaryIO) -> None:
-    """Answer requests until the other end closes."""
+    """Answer requests until the other end closes. As in Jupyter, an event loop is running."""
     encode, load, process = json.JSONEncoder().encode, pickle.load, os.getpid()
 
     def tell(message: Any) -> None:
@@ -137,14 +145,19 @@ def serve(incoming: BinaryIO, outgoing: BinaryIO) -> None:
         outgoing.write(encode(message).encode() + b"\n")
         outgoing.flush()
 
+    async def answer() -> None:
+        kernel = Kernel(*load(incoming), tell)  # type: ignore[call-arg]
+        while True:
+            method, arguments = load(incoming)
+            tell({"reply": await getattr(kernel, method)(*arguments)})
+            await asyncio.sleep(0)  # Tasks that a cell has started get their turn.
+
     os.environ["NBGRADER_EXECUTION"] = "autograde"
     packages = [at for at, folder in enumerate(sys.path) if folder.endswith("-packages")]
     sys.path.insert(min(packages, default=len(sys.path)), os.getcwd())  # Where IPython puts it.
-    kernel = Kernel(load(incoming), tell)
+    asyncio.set_event_loop(loop := asyncio.new_event_loop())
     try:
-        while True:
-            method, arguments = load(incoming)
-            tell({"reply": getattr(kernel, method)(*arguments)})
+        loop.run_until_complete(answer())
     except EOFError:
         pass
     except MemoryError:  # Whatever filled the memory may still hold it, so this process is done.

@@ -5,11 +5,13 @@ import json
 import pickle
 import re
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import IO, Any, Protocol, Self
 
 from coursekit.checks.attempt import Attempt, Job
-from coursekit.replay.cells import Options, Step
+from coursekit.notebook.code import DEFINITION
+from coursekit.replay.outputs import Output
+from coursekit.replay.program import Program, Step
 
 MAX_REPLY_BYTES = 32 * 2**20
 CRASHED = "It ended the Python process."
@@ -41,18 +43,19 @@ class _Lost(Exception):
 
 
 class Session:
-    """A notebook's steps, run when first needed and again whenever the process is lost."""
+    """A program's steps, run as far as each exercise needs, and again when a process is lost."""
 
     def __init__(
-        self, start: Callable[[], Process], steps: Sequence[Step], options: Options
+        self, start: Callable[[], Process], program: Program, output_limit: int = 0
     ) -> None:
-        self.start, self.steps, self.options = start, steps, options
+        self.start, self.program, self.output_limit = start, program, output_limit
         self.process: Process | None = None
+        self.done = 0  # How many steps that process has run.
         self.lost: dict[int, dict[int, str]] = defaultdict(dict)
-        self.can_finish = bool(options.exercises)
+        self.can_finish = bool(program.forgiven)
         self.notices: dict[str, Any] = {}
-        # Each step's `(kind, text)` outputs from its first run, before any job was sent.
-        self.outputs: dict[int, list[tuple[str, str]]] = {}
+        self.outputs: dict[int, list[Output]] = {}  # Each step's, from its first run.
+        self.first_attempts: dict[str, Attempt] = {}
 
     def __enter__(self) -> Self:
         return self
@@ -60,51 +63,72 @@ class Session:
     def __exit__(self, *error: object) -> None:
         self._stop()
 
-    def run_steps(self) -> None:
-        while self.process is None:
-            self.process = self.start()
-            self.process.outgoing.write(pickle.dumps(self.options))
+    def twin(self) -> "Session":
+        """The same program in a process of its own, which need not wait for the same hangs."""
+        twin = Session(self.start, self.program)
+        twin.lost = self.lost
+        return twin
+
+    def shown(self) -> dict[int, list[Output]]:
+        """The outputs so far, by the index of each step's cell."""
+        return {self.program.steps[number].index: each for number, each in self.outputs.items()}
+
+    def run_steps(self, count: int | None = None) -> None:
+        """Have a process that has run just so many steps, or all."""
+        steps = self.program.steps
+        count = len(steps) if count is None else count
+        if self.done > count:
+            self._stop()
+        while self.process is None or self.done < count:
+            if self.process is None:
+                self.process, self.done = self.start(), 0
+                self.process.outgoing.write(
+                    pickle.dumps((self.program.forgiven, self.output_limit))
+                )
             with contextlib.suppress(_Lost):
-                for number, step in enumerate(self.steps):
-                    self._run_step(number, step)
+                while self.done < count:
+                    self._run_step(self.done, steps[self.done])
+                    self.done += 1
                 if self.can_finish:
                     self.can_finish = False  # It stays so if finishing loses the process.
                     self.can_finish = self._ask("finish", (), lambda reply: True)
 
     def run(self, job: Job, reference: str = "", replacing: tuple[str, ...] = ()) -> Attempt:
-        self.run_steps()
+        self.run_steps(self.program.moments.get(job.name))
         try:
             attempt = self._ask("job", (job, reference, replacing), Attempt.read)
         except _Lost as lost:
             said = self.notices.get("reached")
             reached = {name for name in job.exercises if isinstance(said, list) and name in said}
-            return Attempt([], frozenset(reached), str(lost), stopped=True)
-        if attempt.problem and (error := self._error_in_definition(job.name)):
-            return Attempt([], attempt.reached, f"{attempt.problem}\n{error}")
+            attempt = Attempt([], frozenset(reached), str(lost), stopped=True)
+        else:
+            if attempt.problem and (error := self._error_in_definition(job.name)):
+                attempt = Attempt([], attempt.reached, f"{attempt.problem}\n{error}")
+        self.first_attempts.setdefault(job.name, attempt)
         return attempt
 
     def _run_step(self, number: int, step: Step) -> None:
         lost = self.lost[number]
         if WHOLE_CELL in lost:
-            outputs = [("error", lost[WHOLE_CELL])]
+            outputs = [Output("error", lost[WHOLE_CELL])]
+        elif not step.source and not step.job:
+            outputs = []
         else:
             try:
-                outputs = self._ask("cell", (number, step, lost), _read_outputs)
+                outputs = self._ask("cell", (step, lost), _read_outputs)
             except _Lost as error:
                 at = self.notices.get("at")
                 lost[at if isinstance(at, int) and at not in lost else WHOLE_CELL] = str(error)
                 raise
         self.outputs.setdefault(number, outputs)
-        if step.given and (errors := [text for kind, text in outputs if kind == "error"]):
-            raise SetupFailed(errors[0].strip().splitlines()[-1])
+        if step.given and (error_text := first_error(outputs)):
+            raise SetupFailed(last_line(error_text))
 
     def _error_in_definition(self, name: str) -> str:
-        for number, step in reversed(list(enumerate(self.steps))):
-            if re.search(rf"\bdef\s+{name}\b", step.source):
-                errors = [text for kind, text in self.outputs[number] if kind == "error"]
-                return re.sub(r'File "<cell \d+>", line', "At line", "".join(errors[:1])).strip()[
-                    :600
-                ]
+        for number in reversed(range(self.done)):
+            if name in DEFINITION.findall(self.program.steps[number].source):
+                text = first_error(self.outputs[number])
+                return re.sub(r'File "<cell \d+>", line', "At line", text).strip()[:600]
         return ""
 
     def _ask(self, method: str, arguments: tuple[Any, ...], read: Callable[[Any], Any]) -> Any:
@@ -135,5 +159,13 @@ class Session:
         return process.stop() if process else ""
 
 
-def _read_outputs(items: Any) -> list[tuple[str, str]]:
-    return [(str(kind), str(text).encode(errors="replace").decode()) for kind, text in items]
+def first_error(outputs: list[Output]) -> str:
+    return next((output.text for output in outputs if output.kind == "error"), "")
+
+
+def last_line(error: str) -> str:
+    return error.strip().rpartition("\n")[2]
+
+
+def _read_outputs(items: Any) -> list[Output]:
+    return [Output(*(str(x).encode(errors="replace").decode() for x in item)) for item in items]

@@ -1,80 +1,39 @@
-"""An IPython shell with no front end, which keeps what a cell prints and displays."""
+"""An IPython shell with no front end. It runs a cell as Jupyter does, a statement at a time."""
 
-import base64
+import ast
 import functools
-import io
 import re
 import subprocess
 import sys
+import traceback
+from collections.abc import Awaitable, Callable
 from typing import Any, cast
 
+import numpy as np
+from IPython.core.compilerop import CachingCompiler
+from IPython.core.displayhook import DisplayHook
 from IPython.core.displaypub import DisplayPublisher
-from IPython.core.interactiveshell import InteractiveShell
+from IPython.core.interactiveshell import ExecutionResult, InteractiveShell
+from IPython.core.magic import needs_local_scope, no_var_expand
 from matplotlib.figure import Figure
 from traitlets.config import Config
 
 from coursekit.replay.figures import png
+from coursekit.replay.outputs import Outputs
 
 INSTALLS = re.compile(r"\b(pip3?|conda|mamba|apt|apt-get)\b.*\binstall\b")
-MAX_IMAGE_CHARACTERS = 10_000_000
+# Nothing is installed or debugged here, figures are always inline, and there is no page to act on.
+IGNORED = "pip uv conda mamba matplotlib debug pdb autosave clear less more man connect_info"
+
+Run = Callable[[], Awaitable[BaseException | None]]
 
 
-class Outputs:
-    """One cell's outputs, as `[kind, text]` pairs. Past the limits they are dropped."""
+class Compiler(CachingCompiler):
+    cells = 0
 
-    def __init__(self, limit: int = 0) -> None:
-        self.items: list[list[str]] = []
-        self.room, self.image_room = limit, MAX_IMAGE_CHARACTERS
-
-    def add(self, kind: str, text: str) -> None:
-        if kind == "image":
-            self.image_room -= len(text)
-            if self.image_room < 0:
-                return
-        elif kind in ("stdout", "display"):
-            if self.room <= 0:
-                return
-            text, self.room = text[: self.room], self.room - max(len(text), 1)
-            text += "\n[Output cut here.]\n" if self.room <= 0 else ""
-        if kind in ("stdout", "stderr") and self.items and self.items[-1][0] == kind:
-            if kind == "stdout" or len(self.items[-1][1]) < 10_000:
-                self.items[-1][1] += text
-        else:
-            self.items.append([kind, text[:10_000] if kind in ("error", "result") else text])
-
-    def add_bundle(self, kind: str, data: dict[str, Any]) -> None:
-        if image := data.get("image/png"):
-            self.add("image", image if isinstance(image, str) else base64.b64encode(image).decode())
-        elif "text/plain" in data:
-            self.add(kind, str(data["text/plain"]))
-
-
-class Stream(io.TextIOBase):
-    """Standard output or error. nbgrader fails a test that writes to the latter.
-
-    That is kept only for what the test itself writes. A warning, or a debugging print in a
-    student's function, is ordinary output.
-    """
-
-    encoding = "utf-8"
-
-    def __init__(self, outputs: Outputs, test_file: str = "") -> None:
-        self.outputs, self.test_file = outputs, test_file
-
-    def write(self, text: str) -> int:
-        self.outputs.add("stderr" if self.test_file and self._by_the_test() else "stdout", text)
-        return len(text)
-
-    def _by_the_test(self) -> bool:
-        frame: Any = sys._getframe()
-        while frame:
-            file = frame.f_code.co_filename
-            if frame.f_globals.get("__name__") in ("warnings", "_py_warnings"):
-                return False
-            if file.startswith("<cell") and file != self.test_file:
-                return False
-            frame = frame.f_back
-        return True
+    def get_code_name(self, raw_code: str, transformed_code: str, number: int) -> str:
+        Compiler.cells += 1  # A magic can run further cells under the same number.
+        return f"<cell {Compiler.cells}>"
 
 
 class Publisher(DisplayPublisher):
@@ -85,8 +44,58 @@ class Publisher(DisplayPublisher):
         """What a cell has shown is kept."""
 
 
+class LastValue(DisplayHook):
+    def __call__(self, result: Any = None) -> None:
+        if result is not None and not self.quiet():
+            plain = result.item() if isinstance(result, np.generic) else result
+            warm_shell().outputs.add_bundle("result", self.compute_format_data(plain)[0])
+            self.update_user_ns(result)
+            self.fill_exec_result(result)
+
+
 class Shell(InteractiveShell):
     outputs = Outputs()
+    test_file = ""
+    errors: list[BaseException] = []  # Those that have not yet been written to `outputs`.
+    # It runs each statement, or does not, and returns the error that should end the cell.
+    supervise: Callable[[ast.stmt, Run], Awaitable[BaseException | None]]
+
+    async def run_ast_nodes(
+        self,
+        nodelist: list[ast.stmt],
+        cell_name: str,
+        interactivity: str = "last_expr",
+        compiler: Any = compile,
+        result: Any = None,
+    ) -> bool:
+        async def run(node: ast.stmt) -> BaseException | None:
+            shown = interactivity if node is nodelist[-1] or interactivity == "all" else "none"
+            ran = ExecutionResult(None)
+            await InteractiveShell.run_ast_nodes(self, [node], cell_name, shown, compiler, ran)
+            return ran.error_in_exec or ran.error_before_exec
+
+        for node in nodelist:
+            if error := await self.supervise(node, functools.partial(run, node)):
+                if result and not result.info.store_history:  # History would take long over it.
+                    result.error_in_exec = error
+                return True
+        return False
+
+    def showtraceback(self, exc_tuple: Any = None, *args: Any, **kwargs: Any) -> None:
+        if error := exc_tuple[1] if isinstance(exc_tuple, tuple) else sys.exception():
+            self.errors.append(error)
+
+    showsyntaxerror = showindentationerror = showtraceback  # type: ignore[assignment]
+
+    def write_errors(self, *others: BaseException | None) -> None:
+        """Student code can replace `showtraceback`, so the errors that were seen count too."""
+        errors = {id(error): error for error in [*self.errors, *others] if error is not None}
+        self.errors = []
+        for error in errors.values():
+            frames = traceback.extract_tb(error.__traceback__)
+            own = [frame for frame in frames if frame.filename.startswith("<cell")][-8:]
+            text = traceback.format_list(own) + traceback.format_exception_only(error)
+            self.outputs.add("error", "".join(text))
 
     def enable_gui(self, gui: Any = None) -> None:
         """There are no windows."""
@@ -96,18 +105,29 @@ class Shell(InteractiveShell):
             return
         done = subprocess.run(self.var_expand(command, depth=1), shell=True, capture_output=True)
         print((done.stdout + done.stderr).decode(errors="replace"), end="")
+        self.user_ns["_exit_code"] = done.returncode
 
 
 @functools.cache
 def warm_shell() -> Shell:
-    config = Config({"HistoryManager": {"enabled": False}})
-    shell = Shell.instance(config=config, display_pub_class=Publisher, colors="nocolor")
+    shell = Shell.instance(
+        config=Config({"HistoryManager": {"enabled": False}}),
+        compiler_class=Compiler,
+        display_pub_class=Publisher,
+        displayhook_class=LastValue,
+        colors="nocolor",
+    )
     shell.enable_matplotlib("inline")
     cast(Any, shell.display_formatter).formatters["image/png"].for_type(Figure, png)
+    timeit = cast(Any, shell.find_line_magic("timeit"))
 
-    def ignore(line: str, cell: str = "") -> None:
-        """Nothing is installed, timed or debugged here, and figures are always inline."""
+    @no_var_expand
+    @needs_local_scope
+    def once(line: str, cell: str | None = None, local_ns: Any = None) -> Any:
+        """Unless its options say otherwise, one run is enough."""
+        return timeit(line if line.startswith("-") else f"-n1 -r1 {line}", cell, local_ns)
 
-    for name in ("timeit", "pip", "conda", "mamba", "matplotlib", "debug", "pdb"):
-        shell.register_magic_function(ignore, "line_cell", name)
+    shell.register_magic_function(once, "line_cell", "timeit")
+    for name in IGNORED.split():
+        shell.register_magic_function(lambda line, cell="": None, "line_cell", name)
     return shell

@@ -10,10 +10,10 @@ from course_utils.authoring.contract import breaches
 from course_utils.authoring.drift import same_outputs
 from course_utils.course import Course
 from course_utils.errors import CourseError
-from course_utils.grading import marking
+from course_utils.grading import guided
 from course_utils.term.setup import init
 from coursekit.carry import carry
-from tests.grading.test_ordinary_courses import check, part
+from tests.grading.ordinary import check, part
 from tests.support import ASSIGNMENTS, REGRESSION, ROOT, Classroom, code, grade_id, index_of
 
 QUESTION = "choosing-hyperparameters"
@@ -119,9 +119,9 @@ def test_changes_in_mid_term(room, tmp_path, monkeypatch):
     room.grade()
     room.mark("right", QUESTION, 2, "Fine.")
     room.mark("right", "check-held_out_error", 1)
-    judged, judge = [], marking.judge
+    judged, judge = [], guided.judge
     monkeypatch.setattr(
-        marking,
+        guided,
         "judge",
         lambda suite, names, *rest: judged.append(names) or judge(suite, names, *rest),
     )
@@ -171,7 +171,7 @@ def test_changes_in_mid_term(room, tmp_path, monkeypatch):
 
     new = tmp_path / "regression.ipynb"
     new.write_text(json.dumps(room.blank()))
-    assert QUESTION in carry(old, new)
+    assert QUESTION in carry(old, new).answers
     cells = json.loads(new.read_bytes())["cells"]
     assert [cell["source"] for cell in cells if grade_id(cell) == "decaying_steps"] == [lucky]
     assert "MINE = 1" in [cell["source"] for cell in cells]

@@ -8,7 +8,6 @@ import uuid
 
 import pytest
 
-from course_utils.gradebook import receipts
 from tests.support import BIN, REGRESSION, index_of
 from tests.term.test_interruptions import wait_until
 
@@ -130,7 +129,7 @@ def test_a_mark_given_in_the_formgrader_reaches_feedback_and_export(room, page, 
         page.goto(f"{url}formgrader/manage_submissions/{REGRESSION}")
         page.locator("td.autograde a").click()
         page.get_by_text("Successfully autograded").wait_for()
-        assert receipts.read(room.course, REGRESSION, "someone").verdicts, "our grader ran"
+        assert room.verdicts("someone"), "our grader ran"
         with room.course.gradebook() as book:
             submission = book.find_submission_notebook("regression", REGRESSION, "someone").id
         page.goto(f"{url}formgrader/submissions/{submission}/")

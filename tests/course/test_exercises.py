@@ -11,6 +11,8 @@ from course_utils.authoring.loading import load_topic
 from course_utils.checks.judge import LocalRunner, marks
 from course_utils.checks.suite import make_suite, public_checks
 from course_utils.course import Course
+from coursekit.checks.sheet import Sheet
+from coursekit.notebook.cells import Role
 from tests.support import ASSIGNMENTS, ROOT, Classroom
 
 every_assignment = pytest.mark.parametrize("assignment", ASSIGNMENTS)
@@ -40,9 +42,10 @@ def test_stubs_earn_nothing_mistakes_are_named_and_nothing_leaks(assignment, rou
 def test_a_solution_written_from_the_release_alone_earns_full_points(assignment, thorough):
     topic, namespace = topic_of(assignment), {}
     public = public_checks(topic)
-    sheet = json.loads(next(ROOT.glob(f"release/{assignment}/*.checks.json")).read_bytes())
+    outline = Sheet.load(next(ROOT.glob(f"release/{assignment}/*.checks.json"))).outline
+    given = [cell.source for cell in outline.with_role(Role.GIVEN) if cell.is_code]
     solution = ROOT / "tests" / "independent" / f"{topic.name}.py"
-    exec("\n".join(sheet["given"]).replace("Checker(", "str("), namespace)
+    exec("\n".join(given).replace("Checker(", "str("), namespace)
     exec(compile(solution.read_text(encoding="utf-8"), str(solution), "exec"), namespace)
     assert losses(make_suite(topic, "a first secret", public), namespace) == {}
     random = {name: each for name, each in topic.exercises.items() if draws_numbers(each)}

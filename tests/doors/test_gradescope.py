@@ -15,7 +15,8 @@ import yaml
 from course_utils.doors.otter import container
 from course_utils.doors.otter.archive import write_autograder
 from course_utils.errors import CourseError
-from course_utils.layout import TEST_PREFIX, secret_of
+from course_utils.layout import secret_of
+from coursekit.notebook.outline import TEST_PREFIX
 from tests.support import ASSIGNMENTS, ROOT, Classroom, code, needs_confinement, run
 
 pytest.importorskip("otter")

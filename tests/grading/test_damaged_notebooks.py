@@ -9,8 +9,8 @@ import pytest
 from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
-from course_utils.grading.marking import mark
-from course_utils.grading.records import Submission
+from course_utils.grading.plan import Submission
+from course_utils.grading.submission import grade_submission
 from course_utils.sandbox.confine import unavailable
 from course_utils.sandbox.server import Server
 from course_utils.term.planning import make_plan
@@ -142,7 +142,7 @@ def test_any_combination_of_harmless_damage_leaves_the_points_unchanged(assignme
         server.prepare(plan.setting)
 
         def points(name, data):
-            result = mark(plan, server, Submission("someone", {name: data}))
+            result = grade_submission(plan, server, Submission("someone", {name: data}))
             assert not result.set_aside
             return result.notebooks[room.master.stem].scores
 

@@ -9,80 +9,10 @@ import pytest
 
 from course_utils.sandbox.confine import unavailable
 from course_utils.term.simulate import answered
-from tests.support import Classroom, code
+from tests.grading.ordinary import CELLS, KERNEL, RIGHT, check, ordinary, work
+from tests.support import Classroom
 
 EXAMPLE = Path(nbgrader.__file__).parent / "docs" / "source" / "user_guide"
-KERNEL = {"kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"}}
-
-
-def part(name, source, kind="code", **role):
-    defaults = {
-        "grade": False,
-        "solution": False,
-        "locked": False,
-        "task": False,
-        "schema_version": 3,
-    }
-    cell = code(source) if kind == "code" else {"cell_type": kind, "source": source}
-    return cell | {"id": name, "metadata": {"nbgrader": defaults | {"grade_id": name} | role}}
-
-
-def answer(name, header, body):
-    return part(
-        name, f"{header}\n    ### BEGIN SOLUTION\n    {body}\n    ### END SOLUTION", solution=True
-    )
-
-
-def check(name, source, points):
-    return part(name, source, grade=True, locked=True, points=points)
-
-
-CELLS = [
-    part(
-        "imports",
-        "import numpy as np\nfrom helper import SCALE\nDATA = open('data/n.txt').read()",
-        locked=True,
-    ),
-    answer("double", "def double(x):", "return SCALE * x"),
-    check(
-        "test-double",
-        "assert double(int(DATA)) == 42\n### BEGIN HIDDEN TESTS\nassert double(-31337) == -62674\n### END HIDDEN TESTS",
-        2,
-    ),
-    answer("square", "def square(x):", "return x * x"),
-    check("test-square", "sum(square(n) == n * n for n in range(4)) / 2", 2),
-    part("why", "Because.", "markdown", grade=True, solution=True, points=1),
-    part("draw", "Draw it.", "markdown", task=True, locked=True, points=3),
-    code("import matplotlib.pyplot as plt\nplt.plot([0, 1]);") | {"id": "figure"},
-]
-RIGHT = {"test-double": 2, "test-square": 2, "why": None, "draw": None}
-
-
-def ordinary(root, assignment="ps", cells=CELLS, metadata=KERNEL):
-    source = root / "source" / assignment
-    (source / "data").mkdir(parents=True)
-    (source / "data" / "n.txt").write_text("21")
-    (source / "helper.py").write_text("SCALE = 2")
-    (source / "work.ipynb").write_text(
-        json.dumps({"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5})
-    )
-    room = Classroom(root, assignment)
-    room.configure(
-        "c = get_config()",
-        "c.Execute.timeout = 2",
-        f"c.CourseGrader.unconfined = {bool(unavailable())}",
-    )
-    room.run("nbgrader", "generate_assignment", assignment)
-    return room
-
-
-def work(room, **bodies):
-    bodies = {"double": "return 2 * x", "square": "return x * x"} | bodies
-    return answered(
-        room.blank(),
-        {name: f"def {name}(x):\n    {body}" for name, body in bodies.items()},
-        "It is so.",
-    )
 
 
 def both_graders(room):
@@ -180,7 +110,10 @@ def test_what_a_tests_last_value_and_its_stderr_mean(tmp_path):
 def test_a_test_that_the_solution_fails_is_charged_to_nobody(tmp_path):
     room = ordinary(tmp_path, cells=[*CELLS, check("broken", "assert dubble(1) == 2", 5)])
     room.submit("right", work(room))
-    assert "work, broken: 1 submission" in room.run("course", "grade", "ps", status=3)
+    assert (
+        "work, broken: the course's own solution fails it: NameError: name 'dubble' is not defined"
+        ": 1 submission (right)"
+    ) in room.run("course", "grade", "ps", status=3)
     assert room.scores()["right"] == RIGHT | {"broken": None}
 
 
@@ -216,7 +149,14 @@ def test_another_language_goes_to_nbgraders_executor(tmp_path):
     )
     room.configure("c.Execute.timeout = 60")
     room.submit("someone", room.blank())
-    assert "nbgrader's executor ran it, unconfined" in room.run("course", "grade", "ps")
+    room.configure("c.CourseGrader.unconfined = False")
+    assert "ps is in r, and the sandbox runs only Python" in room.run(
+        "course", "grade", "ps", status=1
+    )
+    assert not (tmp_path / "autograded").exists()
+    assert "nbgrader's executor ran it, unconfined" in room.run(
+        "course", "grade", "ps", "--unconfined"
+    )
     assert room.scores() == {"someone": {"t": 1}}
 
 

@@ -30,16 +30,16 @@ def test_an_untouched_copy_follows_the_release(room, mine):
         "(03-regression/regression.ipynb)" in (room.root / "my-work/start-here.ipynb").read_text()
     )
     correct_the_release(room)
-    assert prepare(room.root) == [] and "Dr Engel" in mine.read_text()
+    assert prepare(room.root)[0] == [] and "Dr Engel" in mine.read_text()
 
 
 def test_work_is_never_overwritten_and_can_be_carried_over(room, mine):
     work = json.dumps(room.solved())
     mine.write_text(work)
-    assert prepare(room.root) == []
+    assert prepare(room.root)[0] == []
     correct_the_release(room)
-    assert prepare(room.root) == [REGRESSION] and mine.read_text() == work
-    assert prepare(room.root, update=True) == prepare(room.root) == []
+    assert prepare(room.root)[0] == [REGRESSION] and mine.read_text() == work
+    assert prepare(room.root, update=True)[0] == prepare(room.root)[0] == []
     assert "Dr Engel" in mine.read_text() and "return X @ w + b" in mine.read_text()
     assert (
         room.root / "my-work/03-regression.before-update-1/regression.ipynb"

@@ -68,7 +68,9 @@ def test_killed_at_random_it_ends_as_one_clean_run_does(room, tmp_path, students
     scratch, rng = tmp_path / "scratch", random.Random(0)
     scratch.mkdir()
     environment = os.environ | {"TMPDIR": str(scratch)}
-    receipts = room.root / "autograded" / ".receipts" / REGRESSION
+
+    def done():
+        return len(list(room.root.glob(f"autograded/*/{REGRESSION}")))
 
     def survivors():
         return [
@@ -79,9 +81,9 @@ def test_killed_at_random_it_ends_as_one_clean_run_does(room, tmp_path, students
 
     ways = [(os.kill, signal.SIGKILL), (os.killpg, signal.SIGKILL), (os.killpg, signal.SIGINT)]
     for number in range(kills):
-        goal = len(list(receipts.glob("*.json"))) + rng.randint(1, students // (3 * kills))
+        goal = done() + rng.randint(1, students // (3 * kills))
         process = start(room, env=environment)
-        wait_until(lambda goal=goal: len(list(receipts.glob("*.json"))) >= goal)
+        wait_until(lambda goal=goal: done() >= goal)
         time.sleep(rng.random() / 20)
         kill, how = ways[number % 3]
         kill(process.pid, how)
@@ -92,9 +94,7 @@ def test_killed_at_random_it_ends_as_one_clean_run_does(room, tmp_path, students
     assert gradebook(room) == gradebook(clean)
     assert gradebook(room)[first][1][QUESTION] == (None, 2.5, False)
     assert gradebook(room)[first][2][QUESTION] == "Good."
-    assert not [
-        path for path in (room.root / "autograded").glob("*/.*") if path.name != ".receipts"
-    ]
+    assert not list(room.root.glob("autograded/*/.*"))
 
 
 def test_two_runs_at_once_leave_one_right_gradebook(room):

@@ -15,7 +15,7 @@ from course_utils.doors.otter import LAUNCHER, PLACEHOLDER, PLAN
 from course_utils.doors.otter.container import Packed
 from course_utils.errors import CourseError
 from course_utils.files import write, write_zip
-from course_utils.grading.records import Plan
+from course_utils.grading.plan import Plan
 from course_utils.layout import PACKAGE
 from course_utils.term.planning import language_of, make_plan
 
@@ -81,7 +81,7 @@ def _generated_by_otter(scratch: Path, requirements: list[str]) -> dict[str, byt
 def _requirements(plan: Plan) -> list[str]:
     """What the grader and the masters import, at the versions that made the expected values."""
     cells = [cell for master in plan.masters for cell in master.solved]
-    modules = imported_modules(cell["source"] for cell in cells if cell["cell_type"] == "code")
+    modules = imported_modules(cell.source for cell in cells if cell.is_code)
     tops = {module.partition(".")[0] for module in modules} - {PACKAGE.name, KIT.name}
     providers = importlib.metadata.packages_distributions()
     names = {name.lower() for top in tops for name in providers.get(top, [])}

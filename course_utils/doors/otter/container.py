@@ -13,8 +13,8 @@ from course_utils.doors.otter.results import Report, graded, not_graded
 from course_utils.errors import CourseError
 from course_utils.files import write
 from course_utils.grading.intake import find_notebooks, read_folder
-from course_utils.grading.marking import failing_tests
-from course_utils.grading.records import Plan, SetAside, Submission
+from course_utils.grading.plan import Plan, Submission
+from course_utils.grading.result import SetAside
 from course_utils.grading.workers import local_workers
 from course_utils.sandbox.confine import unavailable
 from course_utils.sandbox.server import Server, Setting
@@ -53,16 +53,15 @@ def _grade(packed: Packed, root: Path) -> Report:
         return not_graded(str(reason))
     with Server() as server:
         server.prepare(plan.setting)
-        masters = [
-            m if m.sheet else replace(m, broken=failing_tests(plan, server, m))
-            for m in plan.masters
-        ]
-        with local_workers(replace(plan, masters=masters), server, jobs=1) as workers:
+        with local_workers(plan.rehearsed(lambda: server), server, jobs=1) as workers:
             result = workers.submit(Submission("student", files)).result()
     if result.set_aside:
         # The detail may quote code that has seen hidden cases, so only the staff's log has it.
         print(f"Set aside: {result.set_aside}")
         return not_graded(result.set_aside.partition(": ")[0])
+    for notebook, each in result.notebooks.items():
+        for test, why in each.obstacles.items():
+            print(f"No score for {notebook}, {test}: {why}.")
     return graded(plan, result)
 
 

@@ -2,8 +2,10 @@
 
 from typing import Any
 
-from course_utils.grading.records import Marked, Master, Plan, RawCell, Result, is_test, role
-from course_utils.layout import TEST_PREFIX
+from course_utils.grading.master import Master
+from course_utils.grading.plan import Plan
+from course_utils.grading.result import NotebookResult, Result
+from coursekit.notebook.cells import Role
 
 Report = dict[str, Any]
 UNTIL_PUBLISHED = "after_published"  # While any test is hidden, Gradescope hides the total too.
@@ -11,9 +13,9 @@ UNTIL_PUBLISHED = "after_published"  # While any test is hidden, Gradescope hide
 
 def graded(plan: Plan, result: Result) -> Report:
     tests = [
-        _test(master, cell, result.notebooks[master.name], several=len(plan.masters) > 1)
+        _test(master, cell.grade_id, result.notebooks[master.name], several=len(plan.masters) > 1)
         for master in plan.masters
-        for cell in filter(is_test, master.cells)
+        for cell in master.outline.with_role(Role.TEST)
     ]
     numbered = [test | {"number": str(number)} for number, test in enumerate(tests, start=1)]
     lines = ["Your work was graded. The results appear when grades are published."]
@@ -33,22 +35,21 @@ def not_graded(reason: str) -> Report:
 
 def possible(plan: Plan) -> tuple[float, float]:
     """The points that the autograder gives, and those that are left to a person."""
-    cells = [cell for master in plan.masters for cell in master.cells]
-    marked = [cell for cell in cells if role(cell).get("grade") or role(cell).get("task")]
-    automatic = sum(_points(cell) for cell in marked if is_test(cell))
-    return automatic, sum(map(_points, marked)) - automatic
+    automatic = sum(
+        m.maxima[c.grade_id] for m in plan.masters for c in m.outline.with_role(Role.TEST)
+    )
+    return automatic, sum(sum(master.maxima.values()) for master in plan.masters) - automatic
 
 
-def _test(master: Master, cell: RawCell, marked: Marked, several: bool) -> Report:
-    grade_id, maximum = role(cell)["grade_id"], _points(cell)
-    name = grade_id.removeprefix(TEST_PREFIX) if master.sheet else grade_id
-    score = marked.scores[grade_id]
-    if marked.notebook is None:
+def _test(master: Master, grade_id: str, result: NotebookResult, several: bool) -> Report:
+    name, maximum = master.title(grade_id), master.maxima[grade_id]
+    score = result.scores[grade_id]
+    if result.notebook is None:
         output = "The notebook was not handed in."
     elif score is None:
         output = "This test gave no score, so the 0 is not a mark. A person has to mark it."
-    elif name in marked.verdicts:
-        output = marked.verdicts[name].message or "Right."
+    elif name in result.verdicts:
+        output = result.verdicts[name].message or "Right."
     else:  # An ordinary test's traceback would quote the test.
         output = "Right." if score == maximum else "It does not pass this test in full."
     return {
@@ -58,10 +59,6 @@ def _test(master: Master, cell: RawCell, marked: Marked, several: bool) -> Repor
         "output": output,
         "visibility": UNTIL_PUBLISHED,
     }
-
-
-def _points(cell: RawCell) -> float:
-    return float(role(cell).get("points", 0))
 
 
 def _notice(name: str, status: str, text: str) -> Report:

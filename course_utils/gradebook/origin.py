@@ -1,0 +1,38 @@
+"""Where a submission came from."""
+
+import json
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+from course_utils import files
+
+
+@dataclass(frozen=True)
+class Origin:
+    """What the platform said of a student's work.
+
+    It lies beside their folder, out of their reach, and goes into the gradebook with the grade.
+    """
+
+    platform: str = ""
+    id: str = ""
+    name: str = ""
+    late: bool = False
+    reply_to: str = ""
+    order: int = 0
+    time: str = ""  # In UTC, as nbgrader writes it.
+    contents: str = ""
+
+    @classmethod
+    def read(cls, folder: Path) -> "Origin":
+        try:
+            return cls(**json.loads(cls.path(folder).read_bytes()))
+        except FileNotFoundError:
+            return cls()
+
+    def write(self, folder: Path) -> None:
+        files.write(self.path(folder), json.dumps(asdict(self), indent=1))
+
+    @staticmethod
+    def path(folder: Path) -> Path:
+        return folder.with_name(f".{folder.name}.collected.json")

@@ -1,0 +1,92 @@
+"""The students in the gradebook, and their extensions."""
+
+import re
+import shutil
+
+from nbgrader.api import MissingEntry, Student
+
+from course_utils.course import Course
+from course_utils.errors import CourseError
+from course_utils.gradebook.schema import RECORDS, open_gradebook
+from course_utils.wording import listed
+
+MADE_UP_ID = re.compile(r"student-\d+")
+# Both mark a made-up student: the file in their folders, and the id in the gradebook.
+MADE_UP = "simulated.txt"
+
+
+def add_students(course: Course, names: dict[str, str], made_up: bool = False) -> None:
+    with open_gradebook(course) as book:
+        known = {student for (student,) in book.db.query(Student.id)}
+        # Platforms do not say where a name divides, so it is kept whole.
+        book.db.add_all(
+            Student(id=s, last_name=n[:128] or None, lms_user_id=MADE_UP if made_up else None)
+            for s, n in names.items()
+            if s not in known
+        )
+        book.db.commit()
+
+
+def grant_extension(course: Course, assignment: str, student: str, days: float) -> None:
+    with open_gradebook(course) as book:
+        try:
+            book.grant_extension(assignment, student, days=days)
+        except MissingEntry:
+            raise CourseError(
+                f"{student} has no graded submission for {assignment}. Grant it once they have one."
+            ) from None
+
+
+def made_up_students(course: Course) -> set[str]:
+    found = {
+        student
+        for assignment in course.assignments()
+        for student in course.students("submitted", assignment)
+        if MADE_UP_ID.fullmatch(student)
+        and (course.path("submitted", assignment, student) / MADE_UP).exists()
+    }
+    with open_gradebook(course) as book:
+        return found.union(id for (id,) in book.db.query(Student.id).filter_by(lms_user_id=MADE_UP))
+
+
+def refuse_a_mixed_class(
+    course: Course, adding_real: bool = False, adding_made_up: bool = False
+) -> None:
+    """Made-up students must never be exported with real ones."""
+    made_up = made_up_students(course)
+    if not (made_up or adding_made_up):
+        return
+    with open_gradebook(course) as book:
+        real = {each.id for each in book.students if each.submissions}
+    real.update(s for name in course.assignments() for s in course.students("submitted", name))
+    real -= made_up
+    if real and adding_made_up:
+        raise CourseError(
+            f"This course holds real work ({listed(sorted(real), 3)}), and made-up students "
+            "would end up in its gradebook. Simulate in a spare course from `course init`."
+        )
+    if real or adding_real:
+        raise CourseError(
+            "This course holds made-up students, who would be exported with the real ones. "
+            "Run `course simulate --remove` first."
+        )
+
+
+def remove_made_up(course: Course, assignment: str = "") -> int:
+    """Remove them from one assignment or from the whole course, and say how many there were."""
+    students = made_up_students(course)
+    for name in [assignment] if assignment else course.assignments():
+        for step in ("submitted", "autograded", "feedback"):
+            for student in students:
+                shutil.rmtree(course.path(step, name, student), ignore_errors=True)
+    with open_gradebook(course) as book:
+        for student in [each for each in book.students if each.id in students]:
+            for each in student.submissions:
+                if assignment in ("", each.name):
+                    book.remove_submission(each.name, student.id)
+            theirs = RECORDS.delete().filter_by(student=student.id)
+            book.db.execute(theirs.filter_by(assignment=assignment) if assignment else theirs)
+            if not student.submissions:
+                book.db.delete(student)
+        book.db.commit()
+    return len(students)

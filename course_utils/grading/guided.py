@@ -1,0 +1,76 @@
+"""A notebook of this course: its functions are called in the sandbox, and judged outside it."""
+
+import contextlib
+from dataclasses import dataclass, replace
+
+from course_utils.checks.judge import Suite, judge
+from course_utils.grading.master import Master, Tested
+from course_utils.grading.missing import missing_packages
+from course_utils.sandbox.watched import OutOfTime, Sandbox
+from coursekit.notebook.cells import Cell
+from coursekit.notebook.outline import TEST_PREFIX, Placed
+from coursekit.notebook.repair import Repaired
+from coursekit.replay.floor import Verdicts, best_verdicts
+from coursekit.replay.outputs import Output
+from coursekit.replay.program import forgiving
+from coursekit.replay.session import Session
+
+
+@dataclass(frozen=True)
+class GuidedMaster(Master):
+    suite: Suite
+
+    @property
+    def fingerprints(self) -> dict[str, str]:
+        return {name: test.fingerprint for name, test in self.suite.items()}
+
+    def title(self, test: str) -> str:
+        return test.removeprefix(TEST_PREFIX)
+
+    def source_of(self, grade_id: str) -> str:
+        return self.outline.slots[grade_id].source
+
+    def is_under(self, test: str, placed: Placed) -> bool:
+        return placed.grade_id == self.title(test) or not placed.role.is_editable
+
+    def test(
+        self, cells: list[Cell], repaired: Repaired, sandbox: Sandbox, known: Verdicts, render: bool
+    ) -> Tested:
+        limit = int(sandbox.limits.output_kb * 1000)
+        session = Session(sandbox.start, forgiving(repaired.mended, self.outline), limit)
+        jobs = {name: test.public.job for name, test in self.suite.items()}
+        verdicts = best_verdicts(session, cells, self.outline, jobs, self._judge, known)
+        # A first attempt is on the public cases.
+        failures = {
+            TEST_PREFIX + name: "\n".join(
+                [attempt.problem, *(f"{each.error}: {each.detail}" for each in attempt.outcomes)]
+            )
+            for name, attempt in session.first_attempts.items()
+            if verdicts[name].share < 1
+        }
+        obstacles = missing_packages(session, failures)
+        shown = (self._rendered(repaired, sandbox, limit) if render else session).shown()
+        outputs = {
+            at: shown.get(p.index, []) for at, p in enumerate(repaired.cells) if p.index >= 0
+        }
+        scores = {}
+        for name, verdict in verdicts.items():
+            test = TEST_PREFIX + name
+            scores[test] = None if test in obstacles else verdict.points(self.maxima[test])
+            outputs[repaired.slots[test]] = [
+                Output("stdout", verdict.message or "Right."),
+                Output("result", repr(scores[test])),
+            ]
+        return Tested(scores, outputs, obstacles, verdicts)
+
+    def _judge(self, session: Session, names: list[str], known: Verdicts) -> Verdicts:
+        with session.twin() as second:
+            return judge(self.suite, names, session, second, known)
+
+    def _rendered(self, repaired: Repaired, sandbox: Sandbox, limit: int) -> Session:
+        """Every cell, run for its figures apart from the judging, so that no score can change."""
+        program = forgiving(repaired.mended, self.outline, everything=True)
+        session = Session(replace(sandbox, spent=0).start, program, limit)
+        with session, contextlib.suppress(OutOfTime):
+            session.run_steps()
+        return session

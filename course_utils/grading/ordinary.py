@@ -1,0 +1,140 @@
+"""Any other nbgrader notebook: every cell runs, and a test's outputs give its score."""
+
+import contextlib
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
+from typing import Self
+
+from course_utils.grading.master import Master, Tested
+from course_utils.grading.missing import missing_packages
+from course_utils.sandbox.watched import OutOfTime, Sandbox
+from coursekit.notebook.cells import Cell, Role
+from coursekit.notebook.code import names_in
+from coursekit.notebook.outline import Placed
+from coursekit.notebook.repair import Repaired, repair
+from coursekit.replay.floor import Verdicts
+from coursekit.replay.outputs import Output
+from coursekit.replay.program import Program, Step
+from coursekit.replay.session import Session, first_error, last_line
+
+Steps = tuple[Step, ...]
+
+
+@dataclass(frozen=True)
+class OrdinaryMaster(Master):
+    broken: dict[str, str] = field(default_factory=dict)  # Why the solution fails each such test.
+
+    def source_of(self, grade_id: str) -> str:
+        return self.slots[grade_id]["source"]
+
+    def is_under(self, test: str, placed: Placed) -> bool:
+        return True
+
+    def rehearsed(self, sandbox: Callable[[], Sandbox]) -> Self:
+        answers = {cell.grade_id: cell for cell in self.solved if cell.role.is_editable}
+        cells = [answers.get(cell.grade_id, cell) for cell in self.outline.cells]
+        repaired, broken = repair(cells, self.outline), {}
+        with contextlib.suppress(OutOfTime):
+            outputs, cause = _run(self._in_our_order(repaired), sandbox()).shown(), ""
+            for at, placed in enumerate(repaired.cells):
+                error = last_line(first_error(outputs.get(at, [])))
+                if placed.role is not Role.TEST:
+                    cause = cause or (error and f", after an earlier cell raised {error}")
+                elif (most := self.maxima[placed.grade_id]) and not _score(outputs[at], most):
+                    why = error or "it gives no score, or writes to stderr"
+                    broken[placed.grade_id] = f"the course's own solution fails it: {why}{cause}"
+        return replace(self, broken=broken)
+
+    def test(
+        self, cells: list[Cell], repaired: Repaired, sandbox: Sandbox, known: Verdicts, render: bool
+    ) -> Tested:
+        tests = {repaired.slots[c.grade_id]: c.grade_id for c in self.outline.with_role(Role.TEST)}
+        scores: dict[str, float | None] = {}
+        outputs: dict[int, list[Output]] = {}
+        obstacles: dict[str, str] = {}
+        for steps in dict.fromkeys(self._ways(cells, repaired)):
+            session, better = _run(steps, sandbox), {}
+            for step, shown in zip(steps, session.outputs.values()):
+                if step.test:
+                    name = tests[step.index]
+                    score = _score(shown, self.maxima[name])
+                    if name not in scores or _merit(score) > _merit(scores[name]):
+                        scores[name], better[step.index] = score, shown
+            if better or not outputs:
+                outputs = session.shown() | {at: outputs[at] for at in tests if outputs} | better
+            errors = {tests[at]: first_error(shown) for at, shown in better.items()}
+            obstacles |= missing_packages(session, errors)
+            if all(scores[name] == self.maxima[name] for name in scores.keys() - self.broken):
+                break
+        obstacles |= {n: "it gives more than its points" for n in scores if scores[n] is None}
+        obstacles = {n: why for n, why in (obstacles | self.broken).items() if not scores[n]}
+        return Tested(scores | dict.fromkeys(obstacles), outputs, obstacles)
+
+    def _ways(self, cells: list[Cell], repaired: Repaired) -> Iterator[Steps]:
+        """As nbgrader runs it, as the student saw it run, and repaired. Mostly all are one."""
+        placed = self.outline.place(cells)
+        yield tuple(self._in_their_order(placed, repaired, as_seen=False))
+        yield tuple(self._in_their_order(placed, repaired, as_seen=True))
+        yield self._in_our_order(repaired)
+
+    def _in_their_order(
+        self, placed: list[Placed], repaired: Repaired, as_seen: bool
+    ) -> Iterator[Step]:
+        """`as_seen` runs their edits of read-only cells, and hidden tests spare their names."""
+        places = {id(each.cell): at for at, each in enumerate(repaired.cells)}
+        own = [each.cell.source for each in placed if each.is_own and each.cell.is_code]
+        theirs = frozenset().union(*(names_in(source).bound for source in own if as_seen))
+        for each in placed:
+            locked = bool(each.grade_id) and not each.role.is_editable
+            if each.cell.is_code and (not locked or (as_seen and each.is_own)):
+                at = (
+                    repaired.slots[each.grade_id]
+                    if each.is_blank
+                    else places.get(id(each.cell), -1)
+                )
+                yield Step(each.cell.source, at, shown=True)
+            if locked and each.origin and each.origin.is_code:
+                step = self._our_step(each.grade_id, repaired)
+                hidden = theirs and names_in(step.source).bound - names_in(each.origin.source).bound
+                yield replace(step, keep=theirs & hidden)
+        present = {each.grade_id for each in placed}
+        for cell in self.outline.with_role(Role.TEST):
+            if cell.grade_id not in present:
+                yield self._our_step(cell.grade_id, repaired)
+
+    def _in_our_order(self, repaired: Repaired) -> Steps:
+        steps = []
+        for at, each in enumerate(repaired.cells):
+            if each.cell.is_code and (not each.grade_id or each.role.is_editable):
+                steps.append(Step(each.cell.source, at, shown=True))
+            elif each.cell.is_code and repaired.slots[each.grade_id] == at:
+                steps.append(self._our_step(each.grade_id, repaired))
+        return tuple(steps)
+
+    def _our_step(self, name: str, repaired: Repaired) -> Step:
+        test = self.outline.slots[name].role is Role.TEST
+        return Step(self.source_of(name), repaired.slots[name], shown=True, test=test)
+
+
+def _run(steps: Steps, sandbox: Sandbox) -> Session:
+    limit = int(sandbox.limits.output_kb * 1000)
+    with Session(sandbox.start, Program(list(steps)), limit) as session:
+        session.run_steps()
+    return session
+
+
+def _score(outputs: list[Output], points: float) -> float | None:
+    """nbgrader's rule for a test cell, except that False and negative numbers earn nothing."""
+    if any(output.kind in ("error", "stderr") for output in outputs):
+        return 0.0
+    text = next((output.text for output in outputs if output.kind == "result"), "")
+    try:
+        value = 0.0 if text == "False" else float(text)
+    except ValueError:
+        return points
+    return None if value > points or math.isnan(value) else max(value, 0.0)
+
+
+def _merit(score: float | None) -> tuple[float, bool]:
+    return score or 0, score is None
