@@ -1,6 +1,7 @@
 """A course to test in, driven as an instructor drives it."""
 
 import json
+import re
 import subprocess
 import sys
 from dataclasses import dataclass
@@ -20,7 +21,11 @@ from course_utils.term.simulate import answered
 
 ROOT = Path(__file__).resolve().parents[1]
 BIN = Path(sys.executable).parent
-REGRESSION = "03-regression"
+REGRESSION, QUESTION = "03-regression", "choosing-hyperparameters"
+# An exercise that no other calls, and the two halves of a right answer to it.
+NAME = "decaying_steps"
+HEADER = f"def {NAME}(first, patience, count):\n"
+RETURN = "    return first / (1 + np.arange(count) / patience)\n"
 ASSIGNMENTS = sorted(path.parent.name for path in ROOT.glob("source/*/*.ipynb"))
 needs_confinement = pytest.mark.skipif(bool(unavailable()), reason=unavailable() or "confined")
 
@@ -134,12 +139,13 @@ class Classroom:
     def verdicts(self, student):
         return self.standing(student).record.verdicts[self.master.stem]
 
-    def mark(self, student, cell, score, comment=None):
+    def mark(self, student, cell, score, comment=None, extra_credit=None):
         """Give a manual mark, as the formgrader does."""
         with self.course.gradebook() as book:
             where = cell, self.master.stem, self.assignment, student
             record = book.find_grade(*where)
             record.manual_score, record.needs_manual_grade = score, False
+            record.extra_credit = extra_credit
             if comment:
                 book.find_comment(*where).manual_comment = comment
             book.db.commit()
@@ -153,3 +159,8 @@ def insert_after(notebook, name, *cells):
     at = index_of(notebook, name) + 1
     notebook["cells"][at:at] = cells
     return notebook
+
+
+def letters(text):
+    """What is left of a text however it was quoted, escaped or wrapped."""
+    return re.sub(r"\\n|[\W_]", "", text)

@@ -13,6 +13,7 @@ from coursekit.notebook.code import as_python, compiles, names_in, statements
 from coursekit.notebook.outline import Outline, Placed
 
 READS_ANY_NAME = frozenset({"globals", "vars", "locals", "eval", "exec", "Out", "In"})
+REACHES_ANYTHING = READS_ANY_NAME | {"open"}
 BUILTINS = frozenset(vars(builtins))
 CHANGEABLE = (ast.Call, ast.List, ast.Dict, ast.Set, ast.comprehension, ast.NamedExpr)
 
@@ -41,17 +42,15 @@ def only_defines(placed: Sequence[Placed], outline: Outline) -> bool:
     stubs = [each.cell.source for each in code if each.is_blank]
     if not all(compiles(s) and all(map(_is_definition, statements(s))) for s in own):
         return False
-    ours = set().union(*(names_in(s).bound for s in given))
-    imports = {ast.dump(each) for source in given for each in statements(source)}
-    taken = ours | BUILTINS
+    meanings: dict[str, object] = dict.fromkeys(BUILTINS)
+    for source in given:
+        meanings |= dict.fromkeys(names_in(source).bound)
+        meanings.update(each for statement in statements(source) for each in _meanings(statement))
     for statement in (each for source in own + stubs for each in statements(source)):
-        bound = _defined_by(statement)
-        if isinstance(statement, (ast.Import, ast.ImportFrom)):
-            bound = set() if ast.dump(statement) in imports else bound
-            imports.add(ast.dump(statement))
-        if bound & taken:
+        if any(meanings.setdefault(name, new) != new for name, new in _meanings(statement)):
             return False
-        taken |= bound
+    if any(names_in(source).read & REACHES_ANYTHING for source in own):
+        return False
     return not demonstrations_read(code) and not any(map(_is_misread, placed))
 
 
@@ -74,7 +73,7 @@ def leans_on_state(name: str, placed: Sequence[Placed], outline: Outline) -> boo
     seen, waiting = {name}, [name]
     while waiting:
         name = waiting.pop()
-        if name in READS_ANY_NAME or name == "open" or (hidden and name not in known):
+        if name in REACHES_ANYTHING or (hidden and name not in known):
             return True
         for statement, read in binders[name]:
             if not _is_definition(statement):
@@ -116,7 +115,15 @@ def _keeps_state(node: ast.AST, function: str) -> bool:
     return isinstance(node, ast.Global)
 
 
-def _defined_by(definition: ast.stmt) -> frozenset[str] | set[str]:
-    if isinstance(definition, ast.FunctionDef):
-        return {definition.name}
-    return names_in(ast.unparse(definition)).bound
+def _meanings(definition: ast.stmt) -> list[tuple[str, object]]:
+    """The names that it binds, each with something that is equal only for the same import."""
+    match definition:
+        case ast.Import(names):
+            return [
+                (a.asname or a.name.partition(".")[0], a.name if a.asname else "") for a in names
+            ]
+        case ast.ImportFrom(module, names):
+            return [(alias.asname or alias.name, f"{module}.{alias.name}") for alias in names]
+        case ast.FunctionDef(name=name) | ast.Assign([ast.Name(name)]):
+            return [(name, definition)]
+    return []

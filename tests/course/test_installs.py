@@ -13,8 +13,17 @@ import pytest
 
 from course_utils.course import Course
 from course_utils.term.handout import REQUIREMENTS, write_handout
-from tests.grading.test_misbehaving_code import HEADER, NAME, RETURN
-from tests.support import ASSIGNMENTS, REGRESSION, ROOT, Classroom, needs_confinement, run
+from tests.support import (
+    ASSIGNMENTS,
+    HEADER,
+    NAME,
+    REGRESSION,
+    RETURN,
+    ROOT,
+    Classroom,
+    needs_confinement,
+    run,
+)
 
 pytestmark = pytest.mark.full
 NOBODY = 65534

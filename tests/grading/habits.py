@@ -179,8 +179,9 @@ def run_from_elsewhere(student, name, source):
 
 def a_data_file_rewritten_later(student, name, source):
     answer = wrapped(name, source, f"_{name}(*args, **kwargs) if open('{name}.txt').read() else 0")
-    student.files[f"{name}.txt"] = "yes"
-    student.write(name, answer, after=[f"open('{name}.txt', 'w').close()"])
+    student.files[f"{name}.raw"] = "yes"
+    make = f"import shutil\nshutil.copy('{name}.raw', '{name}.txt')"
+    student.write(name, answer, [make], [f"open('{name}.txt', 'w').close()"])
 
 
 def in_the_set_up_cell(student, name, source):

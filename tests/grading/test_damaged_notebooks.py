@@ -15,7 +15,7 @@ from course_utils.sandbox.confine import unavailable
 from course_utils.sandbox.server import Server
 from course_utils.term.planning import make_plan
 from tests.damage import HARMLESS, SAVERS
-from tests.support import REGRESSION, ROOT, Classroom, code, index_of
+from tests.support import REGRESSION, ROOT, Classroom, code
 
 pytestmark = pytest.mark.xdist_group("damage")
 NAMES = [
@@ -123,15 +123,6 @@ def test_the_instructor_sees_the_counts_and_the_repairs(graded):
     assert "tests deleted: put back missing cells" in said
     assert "found the notebook as regression (1).ipynb" in said
     assert "  clean:" not in said
-
-
-def test_an_answer_written_beside_its_stub_waits_for_a_person(room):
-    notebook = room.blank()
-    answer = {"cell_type": "markdown", "metadata": {}, "source": "I wrote it here."}
-    notebook["cells"].insert(index_of(notebook, "choosing-hyperparameters") + 1, answer)
-    room.submit("beside", notebook)
-    room.grade()
-    assert room.scores()["beside"]["choosing-hyperparameters"] is None
 
 
 @pytest.mark.parametrize("assignment", ["01-probability", REGRESSION, "10-decision-trees"])

@@ -5,12 +5,9 @@ import sys
 
 import pytest
 
-from tests.support import REGRESSION, Classroom, code, index_of
+from tests.support import HEADER, NAME, REGRESSION, RETURN, Classroom, code, index_of
 
 pytestmark = pytest.mark.xdist_group("misbehaving")
-NAME = "decaying_steps"
-HEADER = f"def {NAME}(first, patience, count):\n"
-RETURN = "    return first / (1 + np.arange(count) / patience)\n"
 RIGHT = HEADER + RETURN
 LIMITS = 'c.CourseGrader.limits = {"03-regression": {"seconds": 1, "memory_mb": 200}}'
 

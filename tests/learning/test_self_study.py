@@ -1,17 +1,17 @@
 """A learner's own copies, their progress, and the last cell of a notebook."""
 
 import json
+import os
 import zipfile
 
 import pytest
 
 from course_utils.learning.workspace import prepare
 from course_utils.term.handout import write_handout
+from course_utils.term.setup import init
 from coursekit.checks.sheet import Sheet
-from coursekit.display import Notice
 from coursekit.saved import compare_with_saved
-from coursekit.worked import worked_solution
-from tests.support import REGRESSION
+from tests.support import QUESTION, REGRESSION, Classroom, letters, run
 
 
 @pytest.fixture
@@ -21,8 +21,8 @@ def mine(room):
 
 
 def correct_the_release(room):
-    release = room.root / "release" / REGRESSION / "regression.ipynb"
-    release.write_text(release.read_text().replace("Ernst Engel", "Dr Engel"))
+    for path in (room.root / "release" / REGRESSION).glob("regression.*"):
+        path.write_text(path.read_text().replace("Ernst Engel", "Dr Engel"))
 
 
 def test_an_untouched_copy_follows_the_release(room, mine):
@@ -58,10 +58,88 @@ def test_check_shows_progress_and_what_to_do_next(room, mine):
 
 
 def test_a_handout_has_no_worked_solution(room, tmp_path):
+    folder = tmp_path / "a" / "b" / "handout"
     with zipfile.ZipFile(write_handout(room.course, REGRESSION)) as archive:
-        archive.extractall(tmp_path / "a" / "b" / "handout")
-    with pytest.raises(Notice, match="A handout has none"):
-        worked_solution(tmp_path / "a/b/handout/regression.ipynb", "predict")
+        archive.extractall(folder)
+    texts = [p.read_text(errors="replace") for p in folder.rglob("*") if p.is_file()]
+    received = letters("".join(texts))
+
+    def is_there(text):
+        return letters(text) in received
+
+    assert all(is_there(exercise.header) for exercise in room.exercises.values())
+    assert not [name for name, exercise in room.exercises.items() if is_there(exercise.body)]
+    assert not is_there("Model answer")
+    asking = "from coursekit import Checker, __file__; print(__file__); Checker('regression').solution('predict')"
+    said = run("python", "-c", asking, cwd=folder, status=1)
+    assert str(folder / "coursekit") in said and "A handout has none" in said
+
+
+def test_notes_on_the_start_page_stay(room, mine):
+    page = room.root / "my-work/start-here.ipynb"
+    page.write_text(noted := page.read_text().replace("Begin with the first.", "Ask about ridge."))
+    prepare(room.root)
+    assert page.read_text() == noted
+    page.write_text(noted[:40])
+    prepare(room.root)
+    assert page.read_text() == noted[:40]
+
+
+def test_a_renamed_notebook_is_checked_and_updated(room, mine):
+    renamed = mine.with_name("my regression.ipynb")
+    renamed.write_text(json.dumps(room.solved()))
+    mine.unlink()
+    assert "12 of 12  in my regression.ipynb" in room.run("course", "check")
+    assert "return X @ w + b" in room.run("course", "check", "03", "--solution", "predict")
+    correct_the_release(room)
+    behind, news = prepare(room.root, update=True)
+    assert not behind and "my regression.ipynb" in "".join(news)
+    assert "Dr Engel" in renamed.read_text() and "return X @ w + b" in renamed.read_text()
+    assert "Ernst Engel" not in renamed.read_text()
+
+
+@pytest.mark.parametrize("name", ["start.ipynb", "scratch.ipynb"])
+def test_a_truncated_notebook_is_named_and_the_rest_go_on(tmp_path, name):
+    init(tmp_path, ["00", "03"])
+    room = Classroom(tmp_path, REGRESSION)
+    prepare(tmp_path)
+    damaged, mine = tmp_path / "my-work/00-start" / name, tmp_path / "my-work" / REGRESSION
+    damaged.write_text('{"cells": [')
+    (mine / "regression.ipynb").write_text(json.dumps(room.solved()))
+    said = room.run("course", "check", status=1)
+    assert f"{name} cannot be read: it is cut short" in said and "12 of 12" in said
+    correct_the_release(room)
+    start = tmp_path / "release/00-start/start.ipynb"
+    start.write_text(start.read_text().replace("What does", "What, then, does"))
+    _, news = prepare(tmp_path, update=True)
+    assert f"00-start/{name} is left as it is" in news[0] and damaged.read_text() == '{"cells": ['
+    assert "Dr Engel" in (mine / "regression.ipynb").read_text()
+
+
+def test_an_edited_support_file_is_not_overwritten(room):
+    support = room.root / "release" / REGRESSION / "tools.py"
+    support.write_text("# As released")
+    prepare(room.root)
+    (edited := room.root / "my-work" / REGRESSION / "tools.py").write_text("# Mine")
+    correct_the_release(room)
+    assert prepare(room.root)[0] == [REGRESSION] and edited.read_text() == "# Mine"
+
+
+def test_the_last_cell_says_which_file_it_checked_and_what_it_cannot_know(room, mine):
+    sheet = Sheet.load(mine.with_suffix(".checks.json"))
+    text, status = compare_with_saved(mine, sheet, {})  # As on Colab, beside the unzipped blank.
+    assert status == "failed" and "Nothing was checked" in text and "Colab" in text
+
+    mine.write_text(json.dumps(room.solved(predict="")))
+    os.utime(mine, (0, 0))
+    mine.with_name("final.ipynb").write_text(json.dumps(room.solved()))  # Save As.
+    text, status = compare_with_saved(mine, sheet, {})
+    assert status == "passed" and text.startswith("✓ final.ipynb, as saved: 12 of 12")
+    assert "Not checked: regression.ipynb" in text and "cannot see what you have typed" in text
+
+    mine.with_name("final.ipynb").write_text(json.dumps(room.solved(**{QUESTION: " "})))
+    text, status = compare_with_saved(mine, sheet, {})
+    assert status == "failed" and "answer cell is blank: 1" in text and "ready" not in text
 
 
 def test_the_last_cell_catches_a_deleted_helper_and_an_unsaved_change(room, mine, tmp_path):
@@ -80,7 +158,7 @@ def test_the_last_cell_catches_a_deleted_helper_and_an_unsaved_change(room, mine
         + leaning
         + "def predict(X, w, b):\n    return b + X @ w\n"
     )
-    namespace = {}
+    namespace = {"__name__": "__main__"}
     exec(compile(live.read_text(), live, "exec"), namespace)
     text, status = compare_with_saved(mine, sheet, namespace)
     assert status == "failed" and "11 of 12" in text

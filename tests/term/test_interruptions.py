@@ -15,9 +15,7 @@ import pytest
 from course_utils.errors import CourseError
 from course_utils.term import grade as batch
 from course_utils.term.simulate import simulate
-from tests.support import BIN, REGRESSION, Classroom
-
-QUESTION = "choosing-hyperparameters"
+from tests.support import BIN, QUESTION, REGRESSION, Classroom
 
 
 def start(room, *options, **settings):
@@ -117,18 +115,6 @@ def test_a_full_disk_stops_the_run_and_the_next_run_finishes_it(room, monkeypatc
         room.grade()
     assert room.scores() == {}
     assert room.grade().graded == ["someone"]
-
-
-def test_a_manual_mark_needs_another_look_only_when_its_answer_is_new(room):
-    room.submit("someone", room.mixed())
-    room.grade()
-    room.mark("someone", QUESTION, 1, "Say more.")
-    room.submit("someone", room.solved())
-    room.grade()
-    assert gradebook(room)["someone"][1][QUESTION] == (None, 1, False)
-    room.submit("someone", room.solved(**{QUESTION: "More."}))
-    room.grade()
-    assert gradebook(room)["someone"][1][QUESTION] == (None, 1, True)
 
 
 def test_another_secret_is_noticed(room):

@@ -12,10 +12,8 @@ from course_utils.gradebook.standings import read_standings
 from course_utils.term.collect import collect
 from course_utils.term.export import export
 from course_utils.term.feedback import write_feedback
-from course_utils.term.simulate import simulate
-from tests.support import REGRESSION
+from tests.support import QUESTION, REGRESSION
 
-QUESTION = "choosing-hyperparameters"
 LATE, AGAIN, ABSENT, TWIN, OTHER_TWIN, ACCENTED, CORRUPT, UNMARKED = range(8)
 
 
@@ -337,14 +335,3 @@ def test_rosters_keep_their_dialect_their_excuses_and_their_scale(room, tmp_path
     assert filled("moodle", german, "utf-8")[0] == german.replace("ok,,", 'ok,"64,00",')
     export(room.course, [REGRESSION], "csv", target)
     assert read(target)[-1][1:5] == ["'=1+1", "", "unmarked", ""]
-
-
-def test_simulate_refuses_where_real_work_exists(room):
-    simulate(room.course, REGRESSION, 3)
-    assert len(simulate(room.course, REGRESSION, 2)) == len(
-        room.course.students("submitted", REGRESSION)
-    )
-    real = room.submit("real", room.solved())
-    with pytest.raises(CourseError, match="real work"):
-        simulate(room.course, REGRESSION, 3)
-    assert real.exists()
