@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from course_utils import files
+from course_utils.errors import CourseError
 
 
 @dataclass(frozen=True)
@@ -26,9 +27,12 @@ class Origin:
     @classmethod
     def read(cls, folder: Path) -> "Origin":
         try:
-            return cls(**json.loads(cls.path(folder).read_bytes()))
+            data = json.loads(cls.path(folder).read_bytes())
         except FileNotFoundError:
             return cls()
+        if "format" in data:  # Format 1 has no such key.
+            raise CourseError(f"A newer release of this package wrote {cls.path(folder)}. Update.")
+        return cls(**data)
 
     def write(self, folder: Path) -> None:
         files.write(self.path(folder), json.dumps(asdict(self), indent=1))
