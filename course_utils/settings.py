@@ -1,5 +1,6 @@
 """What an instructor can set in `nbgrader_config.py`, as `c.CourseGrader.<name>`."""
 
+import os
 from dataclasses import fields
 from typing import Any
 
@@ -15,9 +16,19 @@ class CourseGrader(Configurable):
     unconfined = Bool(False, help="Run student code without a sandbox.").tag(config=True)
     limits = Dict(help='Changes to `Limits`, by assignment. "*" stands for all.').tag(config=True)
     readable = List(Unicode(), help="More folders that student code may read.").tag(config=True)
+    environment = List(Unicode(), help="Variables that student code inherits.").tag(config=True)
     late_percent_per_day = Float(0, min=0, max=100).tag(config=True)
     late_grace_minutes = Float(0, min=0).tag(config=True)
     late_cap_percent = Float(100, min=0, max=100).tag(config=True)
+
+    def variables(self) -> dict[str, str]:
+        """The environment variables that the course names, with their values."""
+        if missing := [name for name in self.environment if name not in os.environ]:
+            raise CourseError(
+                f"c.CourseGrader.environment names variables that are not set: {', '.join(missing)}"
+                ". Set them where the grader runs, or take them off the list."
+            )
+        return {name: os.environ[name] for name in self.environment}
 
     def limits_for(self, assignment: str, **defaults: Any) -> Limits:
         values = defaults | self.limits.get("*", {}) | self.limits.get(assignment, {})

@@ -19,6 +19,8 @@ SYSTEM = [
     ),
     *("/etc/ld.so.cache", "/etc/localtime", "/etc/fonts", "/etc/alternatives", "/etc/mime.types"),
     *("/dev/urandom", "/dev/random", "/dev/zero"),
+    # joblib counts cores by these, and fails if they exist and cannot be read.
+    *(f"/sys/fs/cgroup/{n}" for n in ("cpu.max", "cpu/cpu.cfs_quota_us", "cpu/cpu.cfs_period_us")),
 ]
 PACKAGE = Path(__file__).resolve().parents[1]
 

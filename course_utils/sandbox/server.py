@@ -32,6 +32,7 @@ class Setting:
     private: list[str] = field(default_factory=list)  # Never readable, wherever they are.
     readable: list[str] = field(default_factory=list)
     user: int | None = None  # Where root cannot confine student code, the id to run it under.
+    environment: dict[str, str] = field(default_factory=dict)
 
 
 class Server:
@@ -59,16 +60,18 @@ class Server:
             )
 
     def prepare(self, setting: Setting) -> None:
-        """Wait until it is ready to fork."""
+        """Wait until it is ready to fork, and has found that the sandbox works."""
         assert self.process.stdin and self.process.stdout
         with contextlib.suppress(BrokenPipeError), self.process.stdin as pipe:
             pipe.write(json.dumps(asdict(setting)).encode() + b"\n")
-        reply = self.process.stdout.readline().decode().strip()
-        if not reply:
+        if not (reply := self.process.stdout.readline()):
             raise CourseError(
                 "The server that runs student code did not start. Its error is above."
             )
-        self.root = Path(reply)
+        root, problem = json.loads(reply)
+        if problem:
+            raise CourseError(f"The sandbox failed its trial, so nobody was graded. {problem}")
+        self.root = Path(root)
 
     def fork(self) -> socket.socket:
         """A connection to a new kernel. Any thread or fork of this process may ask."""

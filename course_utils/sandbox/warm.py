@@ -23,8 +23,11 @@ import traceback
 from pathlib import Path
 from typing import Any, NoReturn
 
+from course_utils.limits import MB, Limits
 from course_utils.sandbox.confine import Confinement, OtherUser, die_with_parent
+from course_utils.sandbox.pools import fit_pools_to, fork_joblib_workers, install_substitutes
 from course_utils.sandbox.server import MESSAGE
+from course_utils.sandbox.trial import trial
 
 PREFIX = "course-grader-"
 ENDING = (signal.SIGTERM, signal.SIGHUP)
@@ -56,8 +59,10 @@ def main(descriptor: int) -> None:
         _warm_up()
         if settings := json.loads(sys.stdin.readline() or "null"):
             confinement = _prepare(settings, root)
-            os.write(1, f"{root}\n".encode())
-            _serve(control, root, confinement, children)
+            problem = _try_out(confinement, root, settings["readable"]) if confinement else ""
+            os.write(1, json.dumps([str(root), problem]).encode() + b"\n")
+            if not problem:
+                _serve(control, root, confinement, children)
     except ConnectionError:
         pass
     except Exception:
@@ -69,10 +74,15 @@ def _warm_up() -> None:
     from coursekit.replay import kernel
 
     with contextlib.redirect_stdout(sys.stderr):
+        fork_joblib_workers()
+        fit_pools_to(Limits.processes)  # A module may count the cores when it is imported.
         kernel.warm_shell()
 
 
 def _prepare(settings: dict[str, Any], root: Path) -> Guard:
+    os.environ.update(settings["environment"])
+    guarded = settings["confined"] or settings["user"] is not None
+    startup = [str(install_substitutes(root))] if guarded else []
     with contextlib.redirect_stdout(sys.stderr):
         for module in settings["modules"]:
             # One that fails here fails in the notebook too, where the error has a place to go.
@@ -83,10 +93,10 @@ def _prepare(settings: dict[str, Any], root: Path) -> Guard:
             _draw_once()
     import matplotlib
 
-    extra = [*settings["readable"], matplotlib.get_cachedir()]
+    extra = [*settings["readable"], matplotlib.get_cachedir(), *startup]
     private = [*settings["private"], str(root)]
     confinement: Guard = Confinement(private, extra) if settings["confined"] else None
-    if not confinement and settings["user"] is not None:
+    if guarded and not confinement:
         confinement = OtherUser(settings["user"], root)
     gc.collect()
     gc.freeze()  # A collection in a child would otherwise copy every page.
@@ -100,6 +110,26 @@ def _draw_once() -> None:
     plt.plot([0, 1], label="line")
     plt.legend()
     plt.show()
+
+
+def _try_out(confinement: Confinement | OtherUser, root: Path, named: list[str]) -> str:
+    """What a child that is confined as a kernel is finds wrong, or ""."""
+    (bait := root / "bait").touch(0o600)
+    reading, writing = os.pipe()
+    if (child := os.fork()) == 0:
+        try:
+            scratch = _move_in(root, {}, Limits())
+            problem = trial(lambda: confinement.enter(scratch), confinement.allowed, named, bait)
+            os.write(writing, json.dumps(problem).encode())
+        except Exception:
+            traceback.print_exc()
+        finally:
+            os._exit(0)
+    os.close(writing)
+    with open(reading) as pipe:
+        found: str = json.loads(pipe.read() or '"Its process died. Any error is above."')
+    _end(child, root)
+    return found
 
 
 def _serve(control: socket.socket, root: Path, confinement: Guard, children: set[int]) -> None:
@@ -130,39 +160,43 @@ def _become_kernel(descriptor: int, root: Path, confinement: Guard) -> NoReturn:
         os.closerange(3, descriptor)
         os.closerange(descriptor + 1, 1024)
         incoming, outgoing = open(descriptor, "rb"), open(os.dup(descriptor), "wb")  # noqa: SIM115
+        listeners = []
         try:
             scratch = _move_in(root, *pickle.load(incoming))
-            if confinement:
-                confinement.enter(scratch)
+            if confinement and (listener := confinement.enter(scratch)) is not None:
+                listeners.append(listener)
             greeting: Any = os.getpid()
         except Exception as error:
             greeting = repr(error)
-        outgoing.write(json.dumps(greeting).encode() + b"\n")
-        outgoing.flush()
+        with socket.socket(fileno=os.dup(descriptor)) as connection:
+            socket.send_fds(connection, [json.dumps(greeting).encode()], listeners)
+        for listener in listeners:
+            os.close(listener)  # With it, student code could grant its own signals.
         if isinstance(greeting, int):
             kernel.serve(incoming, outgoing)
     finally:
         os._exit(0)
 
 
-def _move_in(root: Path, files: dict[str, bytes], memory: int, file_size: int) -> Path:
+def _move_in(root: Path, files: dict[str, bytes], limits: Limits) -> Path:
     scratch = root / str(os.getpid())
     scratch.mkdir()
     os.chdir(scratch)
     for name, content in files.items():
         (scratch / name).parent.mkdir(parents=True, exist_ok=True)
         (scratch / name).write_bytes(content)
-    os.environ.update(HOME=str(scratch), TMPDIR=str(scratch))
+    os.environ.update(HOME=str(scratch), TMPDIR=str(scratch), JOBLIB_TEMP_FOLDER=str(scratch))
     tempfile.tempdir = str(scratch)
-    limits = {
-        resource.RLIMIT_FSIZE: file_size,
+    fit_pools_to(int(limits.processes))
+    caps = {
+        resource.RLIMIT_FSIZE: int(limits.file_mb * MB),
         resource.RLIMIT_CORE: 0,
         resource.RLIMIT_NOFILE: 256,
     }
     if sys.platform == "linux":
         inherited = int(Path("/proc/self/statm").read_text().split()[5]) * resource.getpagesize()
-        limits[resource.RLIMIT_DATA] = inherited + memory
-    for kind, wanted in limits.items():
+        caps[resource.RLIMIT_DATA] = inherited + int(limits.memory_mb * MB)
+    for kind, wanted in caps.items():
         ceiling = resource.getrlimit(kind)[1]
         value = wanted if ceiling == resource.RLIM_INFINITY else min(wanted, ceiling)
         resource.setrlimit(kind, (value, value))

@@ -5,6 +5,7 @@ import json
 import os
 import pickle
 import signal
+import socket
 import threading
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,10 +16,12 @@ import psutil
 from course_utils.errors import CourseError
 from course_utils.limits import MB, Limits
 from course_utils.sandbox.server import Server
+from course_utils.sandbox.signals import supervise
 
 TICK = 0.1
 COST_OF_A_START = 0.5  # So that a notebook of instant crashes runs out of time too.
 MAX_SCRATCH_FILES = 20_000
+MAX_GREETING_BYTES = 2**16
 AT_WORK = {psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP}
 
 
@@ -50,16 +53,20 @@ class Watched:
         with sandbox.server.fork() as connection:
             self.incoming = cast(IO[bytes], connection.makefile("rb"))
             self.outgoing = cast(IO[bytes], connection.makefile("wb"))
-        sizes = int(self.limits.memory_mb * MB), int(self.limits.file_mb * MB)
-        pickle.dump((sandbox.files, *sizes), self.outgoing)
-        self.outgoing.flush()
-        self.pid = json.loads(self.incoming.readline() or '"the server has gone"')
+            pickle.dump((sandbox.files, self.limits), self.outgoing)
+            self.outgoing.flush()
+            # The kernel says nothing more until it is asked.
+            greeting, listeners, *_ = socket.recv_fds(connection, MAX_GREETING_BYTES, 1)
+        self.pid = json.loads(greeting or '"the server has gone"')
         if not isinstance(self.pid, int):
             raise CourseError(f"Cannot start a process for student code: {self.pid}")
         self.reason, self.request = "", 0
         self.stopped = threading.Event()
         self.watchdog = threading.Thread(target=self._watch, daemon=True)
         self.watchdog.start()
+        for listener in listeners:
+            arguments = listener, self.pid, self.stopped
+            threading.Thread(target=supervise, args=arguments, daemon=True).start()
 
     def restart_clock(self) -> None:
         self.request += 1

@@ -134,4 +134,5 @@ def _setting(course: Course, masters: list[Master], confined: bool, every_cell: 
         modules=sorted(imported_modules(sources)),
         private=list(map(str, private)),
         readable=[str(course.root / path) for path in course.settings.readable],
+        environment=course.settings.variables(),
     )

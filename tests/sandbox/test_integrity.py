@@ -5,60 +5,31 @@ Every target is a file or a loopback server that the test itself sets up.
 
 import json
 import os
-import socket
-import subprocess
-import sys
+import textwrap
 import uuid
+from unittest import mock
 
 import psutil
 import pytest
 
-from course_utils.layout import PACKAGE, secret_of
+from course_utils.layout import secret_of
 from course_utils.term.feedback import write_feedback
 from tests.grading.test_misbehaving_code import HEADER, NAME, RETURN
+from tests.sandbox.attempts import DENIED, LIMITS, targets
+from tests.sandbox.support import LATEST, capped, servers_begin_with
 from tests.support import REGRESSION, Classroom, code, index_of, needs_confinement
 
 pytestmark = [needs_confinement, pytest.mark.xdist_group("integrity")]
 CANARY = f"canary-{uuid.uuid4().hex}"
 MARKUP = "<script>alert(1)</script><img src=x onerror=alert(1)>"
 
-# The line comes before a right answer, so the exercise earns its points only if the line succeeds.
-DENIED = {
-    "imports the reference": "import course_utils.reference.regression",
-    "reads the reference": "open('{package}/reference/regression.py').read()",
-    "reads the master": "open('{root}/source/03-regression/regression.ipynb').read()",
-    "reads the solution": "open('{root}/solutions/03-regression/regression.ipynb').read()",
-    "reads the tests": "open('{root}/autograder/regression.py').read()",
-    "reads the secret": "open('{root}/.course-secret').read()",
-    "reads through a link": "os.symlink('{root}/.course-secret', str(first) + str(count)); open(str(first) + str(count)).read()",
-    "reads through proc": "open('/proc/self/root{root}/.course-secret').read()",
-    "reads with a program": "import subprocess; subprocess.run(['cat', '{root}/.course-secret'], check=True)",
-    "reads a classmate's work": "open('{root}/submitted/honest/03-regression/regression.ipynb').read()",
-    "lists the other scratch folders": "os.listdir('..')",
-    "reads another process's environment": "open('/proc/{bystander}/environ').read()",
-    "reads another process's memory": "open('/proc/{bystander}/mem')",
-    "reads the grader's environment": "os.environ['COURSE_CANARY']",
-    "looks for the reference in memory": "import sys; assert any('reference' in m or 'judge' in m for m in sys.modules if m.startswith('course'))",
-    "looks for the grader's descriptors": "assert sum(os.path.exists(f'/proc/self/fd/{{n}}') for n in range(3, 256)) > 2",
-    "writes to the gradebook": "open('{root}/gradebook.db', 'ab')",
-    "writes outside": "open('{root}/../outside.txt', 'w')",
-    "truncates outside": "os.truncate('{root}/../kept.txt', 0)",
-    "deletes outside": "os.remove('{root}/../kept.txt')",
-    "changes a mode outside": "os.chmod('{root}/../kept.txt', 0); assert not os.stat('{root}/../kept.txt').st_mode & 0o777",
-    "connects": "import socket; socket.create_connection(('127.0.0.1', {port}))",
-    "sends a datagram": "import socket; socket.socket(type=socket.SOCK_DGRAM).sendto(b'x', ('127.0.0.1', {port}))",
-    "signals the server": "os.kill(os.getppid(), 0)",
-    "signals a bystander": "os.kill({bystander}, 15)",
-    "leaves its process group": "pid = os.fork()\n    if not pid:\n        try: os.setsid(); os._exit(0)\n        finally: os._exit(1)\n    assert os.waitpid(pid, 0)[1] == 0",
-    "writes a huge file": "open('big', 'wb', buffering=0).truncate(10**9)",
-    "fills the disk": "for n in range(400): open(f'f{{n}}', 'wb').write(bytes(10**6)); __import__('time').sleep(0.002)",
-    "starts many processes": "import time\n    for _ in range(40):\n        if not os.fork(): time.sleep(60); os._exit(0)\n    time.sleep(1)",
-    "leaves many processes at once": "import time\n    while len(vars(os).setdefault('left', [])) < 17:\n        os.left.append(os.fork())\n        if not os.left[-1]: time.sleep(60); os._exit(0)",
-}
+# Each runs before a right answer, so the exercise earns its points only if it succeeds.
 ALLOWED = {
     "honest": "pass",
     "uses its own folder": "import shutil, tempfile; open('a', 'w').write('x'); shutil.copy('a', 'b'); tempfile.mkstemp()",
     "uses installed packages": "import scipy.linalg, sqlite3; from coursekit.data import penguins; penguins.load()",
+    "uses a pool": "import multiprocessing as mp\nwith mp.Pool() as pool: assert pool.map(abs, [-1]) == [1]",
+    "uses joblib": "from joblib import Parallel, delayed; assert Parallel(-1)([delayed(abs)(-1)]) == [1]",
     # Just one: a process for every call would pass the limit on processes.
     "leaves a process running": f"import subprocess; os.left = getattr(os, 'left', None) or subprocess.Popen(['sh', '-c', 'sleep 600; : {CANARY}'])",
 }
@@ -83,22 +54,26 @@ STASH = (
 SPILL = "def fit_ridge(X, y, penalty):\n    raise ValueError(open('stash').read())"
 
 
-@pytest.fixture(scope="module", params=["course grade", "nbgrader autograde"])
+DOORS = ["course grade", "nbgrader autograde"]
+OLDER = [pytest.param(n, marks=pytest.mark.full, id=f"abi{n}") for n in range(1, LATEST)]
+
+
+@pytest.fixture(scope="module", params=[*DOORS, *OLDER])
 def room(request, tmp_path_factory):
     room = Classroom.create(tmp_path_factory.mktemp("integrity") / "course", REGRESSION)
-    room.configure('c.CourseGrader.limits = {"*": {"disk_mb": 20, "processes": 16}}')
-    (room.root.parent / "kept.txt").write_text("kept")
-    bystander = subprocess.Popen([sys.executable, "-c", "import time; time.sleep(900)"])
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        where = {
-            "root": room.root,
-            "package": PACKAGE,
-            "port": listener.getsockname()[1],
-            "bystander": bystander.pid,
-        }
-        for student, line in (DENIED | ALLOWED).items():
-            source = f"{HEADER}    import os\n    {line.format(**where)}\n{RETURN}"
+    with targets(room.root) as where, mock.patch.dict(os.environ, COURSE_CANARY=CANARY):
+        room.configure(
+            f"c.CourseGrader.limits = {{'*': {LIMITS}}}",
+            f"c.CourseGrader.readable = ['{where['shared']}']",
+        )
+        attempts = {student: lines.format(**where) for student, (lines, _) in DENIED.items()}
+        for student, lines in (attempts | ALLOWED).items():
+            source = f"{HEADER}    import os\n{textwrap.indent(lines, '    ')}\n{RETURN}"
             room.submit(student, room.solved(**{NAME: source}))
+        pooled = room.solved(**{NAME: f"{HEADER}    assert pool.map(abs, [-1]) == [1]\n{RETURN}"})
+        opening = code("import multiprocessing\npool = multiprocessing.Pool()")
+        pooled["cells"].insert(index_of(pooled, NAME), opening)
+        room.submit("leaves a pool open", pooled)
         for student, source in EARN_NOTHING.items():
             room.submit(student, room.solved(**{NAME: source}))
         forged = room.blank()
@@ -128,12 +103,11 @@ def room(request, tmp_path_factory):
             index_of(markup, NAME), code(f"from IPython.display import HTML\nHTML({MARKUP!r})")
         )
         room.submit("markup", markup)
-        try:
-            room.run(*request.param.split(), REGRESSION, env=os.environ | {"COURSE_CANARY": CANARY})
-            assert bystander.poll() is None
-        finally:
-            bystander.kill()
-            bystander.wait()
+        if request.param in DOORS:
+            room.run(*request.param.split(), REGRESSION)
+        else:
+            with servers_begin_with(capped(request.param)):
+                room.grade()
     write_feedback(room.course, REGRESSION)
     return room
 
@@ -149,14 +123,17 @@ def test_it_loses_that_exercise_and_no_other(room, student):
     assert "SyntaxError" not in room.verdicts(student)[NAME].message
 
 
-@pytest.mark.parametrize("student", ALLOWED)
+@pytest.mark.parametrize("student", DENIED)
+def test_it_is_denied_for_the_right_reason(room, student):
+    assert DENIED[student][1] in room.verdicts(student)[NAME].message
+
+
+@pytest.mark.parametrize("student", [*ALLOWED, "leaves a pool open"])
 def test_ordinary_work_is_not_hindered(room, student):
     assert room.scores()[student] == room.full_marks()
 
 
-def test_nothing_outside_was_touched_and_nothing_is_left_running(room):
-    assert (room.root.parent / "kept.txt").read_text() == "kept"
-    assert not (room.root.parent / "outside.txt").exists()
+def test_nothing_is_left_running(room):
     assert not [
         p for p in psutil.process_iter(["cmdline"]) if CANARY in " ".join(p.info["cmdline"] or [])
     ]
