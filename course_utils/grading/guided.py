@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from course_utils.checks.judge import Suite, judge
 from course_utils.grading.master import Master, Tested
-from course_utils.grading.missing import missing_packages
+from course_utils.grading.obstacles import obstacles_in
 from course_utils.sandbox.watched import OutOfTime, Sandbox
 from coursekit.notebook.cells import Cell
 from coursekit.notebook.outline import TEST_PREFIX, Placed
@@ -48,7 +48,7 @@ class GuidedMaster(Master):
             for name, attempt in session.first_attempts.items()
             if verdicts[name].share < 1
         }
-        obstacles = missing_packages(session, failures)
+        obstacles = obstacles_in(session, failures)
         shown = (self._rendered(repaired, sandbox, limit) if render else session).shown()
         outputs = {
             at: shown.get(p.index, []) for at, p in enumerate(repaired.cells) if p.index >= 0

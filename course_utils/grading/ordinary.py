@@ -1,5 +1,6 @@
 """Any other nbgrader notebook: every cell runs, and a test's outputs give its score."""
 
+import ast
 import contextlib
 import math
 from collections.abc import Callable, Iterator
@@ -7,10 +8,10 @@ from dataclasses import dataclass, field, replace
 from typing import Self
 
 from course_utils.grading.master import Master, Tested
-from course_utils.grading.missing import missing_packages
+from course_utils.grading.obstacles import obstacles_in
 from course_utils.sandbox.watched import OutOfTime, Sandbox
 from coursekit.notebook.cells import Cell, Role
-from coursekit.notebook.code import names_in
+from coursekit.notebook.code import as_python, names_in
 from coursekit.notebook.outline import Placed
 from coursekit.notebook.repair import Repaired, repair
 from coursekit.replay.floor import Verdicts
@@ -64,7 +65,7 @@ class OrdinaryMaster(Master):
             if better or not outputs:
                 outputs = session.shown() | {at: outputs[at] for at in tests if outputs} | better
             errors = {tests[at]: first_error(shown) for at, shown in better.items()}
-            obstacles |= missing_packages(session, errors)
+            obstacles |= obstacles_in(session, errors)
             if all(scores[name] == self.maxima[name] for name in scores.keys() - self.broken):
                 break
         obstacles |= {n: "it gives more than its points" for n in scores if scores[n] is None}
@@ -83,8 +84,7 @@ class OrdinaryMaster(Master):
     ) -> Iterator[Step]:
         """`as_seen` runs their edits of read-only cells, and hidden tests spare their names."""
         places = {id(each.cell): at for at, each in enumerate(repaired.cells)}
-        own = [each.cell.source for each in placed if each.is_own and each.cell.is_code]
-        theirs = frozenset().union(*(names_in(source).bound for source in own if as_seen))
+        theirs = self._invented(placed) if as_seen else frozenset()
         for each in placed:
             locked = bool(each.grade_id) and not each.role.is_editable
             if each.cell.is_code and (not locked or (as_seen and each.is_own)):
@@ -96,12 +96,21 @@ class OrdinaryMaster(Master):
                 yield Step(each.cell.source, at, shown=True)
             if locked and each.origin and each.origin.is_code:
                 step = self._our_step(each.grade_id, repaired)
-                hidden = theirs and names_in(step.source).bound - names_in(each.origin.source).bound
-                yield replace(step, keep=theirs & hidden)
+                yield replace(step, source=_sparing(theirs, step.source))
         present = {each.grade_id for each in placed}
         for cell in self.outline.with_role(Role.TEST):
             if cell.grade_id not in present:
                 yield self._our_step(cell.grade_id, repaired)
+
+    def _invented(self, placed: list[Placed]) -> frozenset[str]:
+        """The student's names that no test can have meant, as the course itself has none such."""
+        ours = [*(cell for cell in self.solved if cell.role is not Role.TEST), *self.outline.cells]
+        theirs = [each.cell for each in placed if each.is_own]
+        known, used = (
+            frozenset().union(*(names_in(cell.source).bound for cell in cells if cell.is_code))
+            for cells in (ours, theirs)
+        )
+        return used - known
 
     def _in_our_order(self, repaired: Repaired) -> Steps:
         steps = []
@@ -122,6 +131,20 @@ def _run(steps: Steps, sandbox: Sandbox) -> Session:
     with Session(sandbox.start, Program(list(steps)), limit) as session:
         session.run_steps()
     return session
+
+
+def _sparing(names: frozenset[str], source: str) -> str:
+    """The test, with other names in place of any of these that it would overwrite."""
+    if not (names := names & names_in(source).bound):
+        return source
+    tree = ast.parse(as_python(source) or "")
+    for node in ast.walk(tree):
+        if isinstance(node, ast.alias):
+            node.asname = node.asname or (node.name if node.name in names else None)
+        part = {ast.Name: "id", ast.arg: "arg", ast.alias: "asname"}.get(type(node), "name")
+        if (name := getattr(node, part, None)) in names:
+            setattr(node, part, f"_hidden_{name}")
+    return ast.unparse(tree)
 
 
 def _score(outputs: list[Output], points: float) -> float | None:

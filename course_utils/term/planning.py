@@ -64,7 +64,7 @@ def make_plan(course: Course, assignment: str, confined: bool, render: bool = Fa
         [
             texts if ordinary else given,
             {name: digest(data) for name, data in contents.items()},
-            [editable, asdict(limits), setting.readable, confined],
+            [editable, asdict(limits), setting.readable, setting.environment, confined],
             _digests(path for folder in GRADER for path in sorted(folder.glob("*.py"))),
         ]
     )

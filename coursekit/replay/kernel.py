@@ -55,7 +55,6 @@ class Kernel:
         types = self.formatter.format_types if step.shown else ["text/plain"]
         if types != self.formatter.active_types:
             self.formatter.active_types = types
-        kept = {name: self.namespace[name] for name in step.keep if name in self.namespace}
         if step.job:
             run_job(step.job, self.namespace, fatal=(MemoryError,))
         python, error = self._python(step.source)
@@ -77,7 +76,6 @@ class Kernel:
             shell.events.trigger("post_execute")
             shell.events.trigger("post_run_cell", result)
             shell.errors.clear()  # A figure that cannot be drawn fails no test.
-        self.namespace.update(kept)
         return outputs.items
 
     async def finish(self) -> None:

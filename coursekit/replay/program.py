@@ -24,7 +24,6 @@ class Step:
     shown: bool = False  # Whether to keep what it prints and draws.
     given: bool = False  # The course's own. If it fails, nobody is charged.
     test: bool = False
-    keep: frozenset[str] = frozenset()  # Names to put back as they were, once it has run.
     job: Job | None = None  # What the check at this place calls.
 
 

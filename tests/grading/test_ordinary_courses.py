@@ -168,3 +168,21 @@ def test_nbgraders_feedback_leaks_no_hidden_test_with_our_configuration(tmp_path
     assert "31337" in (tmp_path / "autograded/prints/ps/work.ipynb").read_text()
     room.run("nbgrader", "generate_feedback", "ps")
     assert "31337" not in (tmp_path / "feedback/prints/ps/work.html").read_text()
+
+
+def test_a_hidden_test_spares_a_students_own_name_but_not_one_that_it_means(tmp_path):
+    hidden = "### BEGIN HIDDEN TESTS\n{}\n### END HIDDEN TESTS".format
+    tests = [
+        check(
+            "accident", hidden("for factor in (0, 5):\n    assert double(factor) == 2 * factor"), 1
+        ),
+        check("meant", hidden("text, DATA = DATA, '0'\nassert double(int(text)) == 42"), 1),
+    ]
+    room = ordinary(tmp_path, cells=CELLS[:2] + tests)
+    room.submit("own name", work(room, double="return factor * x\nfactor = 2"))
+    room.submit("uses the global", work(room, double="return 2 * int(DATA)\nDATA = '21'"))
+    room.grade()
+    assert room.scores() == {
+        "own name": {"accident": 1, "meant": 1},
+        "uses the global": {"accident": 0, "meant": 0},
+    }

@@ -14,10 +14,18 @@ import pytest
 
 from course_utils.layout import secret_of
 from course_utils.term.feedback import write_feedback
-from tests.grading.test_misbehaving_code import HEADER, NAME, RETURN
 from tests.sandbox.attempts import DENIED, LIMITS, targets
 from tests.sandbox.support import LATEST, capped, servers_begin_with
-from tests.support import REGRESSION, Classroom, code, index_of, needs_confinement
+from tests.support import (
+    HEADER,
+    NAME,
+    REGRESSION,
+    RETURN,
+    Classroom,
+    code,
+    index_of,
+    needs_confinement,
+)
 
 pytestmark = [needs_confinement, pytest.mark.xdist_group("integrity")]
 CANARY = f"canary-{uuid.uuid4().hex}"

@@ -21,10 +21,7 @@ def test_a_missing_package_is_named_and_tried_again_once_it_is_there(room):
     unused = room.solved(**{NAME: f"{HEADER}    return undefined"})
     room.submit("unused", insert_after(unused, "setup", code("from google.colab import drive")))
     said = room.run("course", "grade", "03", status=3)
-    assert (
-        "imports `absent_pkg`, which is not installed here and was not handed in: 4 submissions"
-        in said
-    )
+    assert "imports `absent_pkg`, which is neither installed nor handed in: 4 submissions" in said
     lost = room.full_marks() | {f"check-{NAME}": 0}
     assert room.scores() == dict.fromkeys(USES, lost | {f"check-{NAME}": None}) | {"unused": lost}
 
@@ -68,3 +65,9 @@ def test_an_answer_that_was_never_defined_is_charged_once(room, name, old, new):
     room.submit("someone", room.solved(**{name: room.exercises[name].source.replace(old, new)}))
     room.grade()
     assert room.scores()["someone"] == room.full_marks() | {f"check-{name}": 0}
+
+
+def test_what_an_old_linux_cannot_allow_is_left_for_a_person(room):
+    room.submit("someone", room.solved(**{NAME: f"{HEADER}    raise OSError(18, 'Cross-device')"}))
+    assert "this old Linux" in "".join(room.grade().lines())
+    assert room.scores()["someone"] == room.full_marks() | {f"check-{NAME}": None}
