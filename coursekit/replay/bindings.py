@@ -48,7 +48,10 @@ class Bindings:
                     self.answered.add(name)
                     self.just_defined.add(name)
                     self.unchecked.add(name)
-        if (name := checked_by(statement)) in self.unchecked:
+        self.at_check(checked_by(statement))
+
+    def at_check(self, name: str) -> None:
+        if name in self.unchecked:
             self.moments[name] = dict(self.namespace)
             self.unchecked.remove(name)
             self.just_defined.discard(name)

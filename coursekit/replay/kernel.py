@@ -11,7 +11,7 @@ import sys
 from collections.abc import Callable
 from typing import Any, BinaryIO, cast
 
-import numpy as np
+import numpy.random
 
 from coursekit.checks.attempt import Job, Namespace, define, replaced, run_job
 from coursekit.checks.reach import reached_names
@@ -45,7 +45,7 @@ class Kernel:
         sys.stdout, sys.stderr = Stream(self.shell, 1), Stream(self.shell, 2)
         # The same submission earns the same points every time, even if it forgot to seed.
         random.seed(0)
-        np.random.seed(0)
+        numpy.random.seed(0)
 
     async def cell(self, step: Step, lost: dict[int, str]) -> Any:
         """Run a cell. `lost` holds its statements that hung or crashed an earlier process."""
@@ -65,6 +65,7 @@ class Kernel:
         shell.test_file = ""
         if self.bindings:
             self.bindings.end_cell()
+            self.bindings.at_check(step.checked)
         if step.given:
             self.given = dict(self.namespace)
         if FIGURES not in lost:

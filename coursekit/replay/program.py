@@ -6,12 +6,12 @@ All, for the exercises that the short cut may have cost something.
 
 import ast
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from coursekit.checks.attempt import Job
 from coursekit.notebook.cells import Cell, Role
 from coursekit.notebook.code import compiles, names_in, statements
-from coursekit.notebook.outline import Outline, Placed
+from coursekit.notebook.outline import TEST_PREFIX, Outline, Placed
 from coursekit.replay.reasons import demonstrations_read, leans_on_state, only_defines
 
 
@@ -25,6 +25,7 @@ class Step:
     given: bool = False  # The course's own. If it fails, nobody is charged.
     test: bool = False
     job: Job | None = None  # What the check at this place calls.
+    checked: str = ""  # The exercise whose untouched check comes next, and so need not run.
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,9 @@ def forgiving(placed: Sequence[Placed], outline: Outline, everything: bool = Fal
     given = [cell for cell in outline.with_role(Role.GIVEN) if cell.is_code]
     steps = [Step(cell.source, given=True) for cell in given]
     for each in _running(placed, everything):
-        if each.role is not Role.GIVEN or each.is_own:
+        if each.role is Role.TEST and not each.is_own and steps and not steps[-1].checked:
+            steps[-1] = replace(steps[-1], checked=each.grade_id.removeprefix(TEST_PREFIX))
+        elif each.role is not Role.GIVEN or each.is_own:
             steps.append(Step(each.cell.source, each.index, shown=everything or each.is_own))
         # An edited read-only cell may hold a helper, so it runs. Then ours runs over it.
         if each.role is Role.GIVEN and each.is_own and each.origin in given:

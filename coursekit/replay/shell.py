@@ -1,6 +1,7 @@
 """An IPython shell with no front end. It runs a cell as Jupyter does, a statement at a time."""
 
 import ast
+import bdb  # noqa: F401  IPython would import it again in every fork.
 import functools
 import re
 import subprocess
