@@ -34,6 +34,11 @@ def topic_path(root: Path, notebook: str) -> Path:
     return root / "autograder" / f"{notebook.replace('-', '_')}.py"
 
 
+def holds_reference(root: Path) -> bool:
+    """Whether the course is a checkout of this project, as against one made from it."""
+    return (root / "course_utils" / "reference").is_dir()
+
+
 def secret_of(root: Path) -> str:
     """The seed of this course's hidden cases. First use creates it."""
     path = root / SECRET_FILE

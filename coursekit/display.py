@@ -49,7 +49,7 @@ def _explain_stub(
 ) -> list[str]:
     frame = list(traceback.walk_tb(trace))[-1][0]
     if frame.f_globals is ipython.user_ns and not error.args:
-        name = frame.f_code.co_name
+        name = frame.f_code.co_qualname
         announce(
             f"○ {name}: not attempted\n  Finish it, then run this cell again.", "not attempted"
         )

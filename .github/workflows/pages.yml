@@ -37,7 +37,7 @@ jobs:
         run: |
           read -ra names <<< "$ASSIGNMENTS"
           options=(--no-answers)
-          if [ "$ANSWERS" = true ]; then options=(); fi
+          if [ "$ANSWERS" = true ]; then options=(--answers); fi
           course site "${options[@]}" -- "${names[@]}"
       - uses: actions/upload-pages-artifact@v3
         with:

@@ -1,6 +1,7 @@
 """`course verify`: what must be true of every exercise before students see it."""
 
 import doctest
+import inspect
 import io
 import re
 from collections.abc import Iterator
@@ -16,8 +17,6 @@ from course_utils.checks.topic import Topic
 from course_utils.course import Course
 from coursekit.checks.attempt import Attempt, Namespace, Outcome
 from coursekit.checks.compare import matches
-
-STUB = "    raise NotImplementedError()\n"
 
 
 def breaches(course: Course, assignment: str, notebook: str, secrets: list[str]) -> list[str]:
@@ -51,7 +50,7 @@ def _of_test(topic: Topic, exercise: Exercise, test: HiddenTest) -> Iterator[str
     right = attempt(exercise.source)
     if marks(test, right)[0] < 1:
         yield "the answer does not agree with itself when it is run again"
-    if marks(test, attempt(exercise.header + STUB))[0] > 0:
+    if marks(test, attempt(exercise.definition.stub))[0] > 0:
         yield "the stub earns points"
     for group in test.groups:
         for constant in (right.outcomes[group.cases[0]], right.outcomes[group.cases[-1]]):
@@ -80,8 +79,12 @@ def _of_check(topic: Topic, exercise: Exercise, test: HiddenTest) -> Iterator[st
             yield f"the mistake '{mistake.name}' only raises, so any such error would get its hint"
         elif verdict.mistake != mistake.name or mistake.hint not in verdict.message:
             yield f"the mistake '{mistake.name}' gets the hint of {verdict.mistake or 'none'!r}"
+    docstrings = [
+        inspect.getdoc(exercise.answer),
+        *(p.docstring for p in exercise.definition.parts),
+    ]
     example = doctest.DocTestParser().get_doctest(
-        exercise.answer.__doc__ or "", topic.namespace(), exercise.name, None, 0
+        "\n\n".join(map(str, dict.fromkeys(docstrings))), topic.namespace(), exercise.name, None, 0
     )
     report = io.StringIO()
     runner = doctest.DocTestRunner(verbose=False, optionflags=doctest.NORMALIZE_WHITESPACE)
@@ -101,8 +104,8 @@ def _of_release(topic: Topic, path: Path, secrets: list[str]) -> Iterator[str]:
         if _squeezed(word) in text:
             yield f"students receive the text {word!r}"
     for name, exercise in topic.exercises.items():
-        bodies = [exercise.source, *(mistake.source for mistake in exercise.mistakes)]
-        for body in (source.removeprefix(exercise.header) for source in bodies):
+        bodies = [part.body for part in exercise.definition.parts]
+        for body in bodies + [body for mistake in exercise.mistakes for body in mistake.bodies]:
             if len(_squeezed(body)) > 25 and _squeezed(body) in text:
                 yield f"{name}: students receive its answer, or the code of a known mistake"
         for word in exercise.forbidden:

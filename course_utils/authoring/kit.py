@@ -1,7 +1,7 @@
 """Which files of `coursekit` a notebook needs."""
 
 import ast
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 import coursekit
@@ -24,6 +24,12 @@ def imported_modules(sources: Iterable[str]) -> set[str]:
     return names
 
 
+def python_in(support: Mapping[str, bytes]) -> list[str]:
+    """The source of the modules among the files beside a notebook."""
+    modules = (data for name, data in support.items() if name.endswith(".py"))
+    return [data.decode("utf-8-sig", errors="replace") for data in modules]
+
+
 def lesson_files(sources: Iterable[str]) -> list[Path]:
     """The `plots` and `data` modules that the sources import, even indirectly, and their data."""
     found: set[Path] = set()
@@ -41,9 +47,10 @@ def lesson_files(sources: Iterable[str]) -> list[Path]:
 
 
 def kit_for(folder: Path) -> dict[str, Path]:
-    """What the notebooks in a folder need of the kit, by its path beside them."""
+    """What the notebooks and modules in a folder need of the kit, by its path beside them."""
     cells = [cell for path in folder.glob("*.ipynb") for cell in read_cells(path.read_bytes())]
     sources = [cell.source for cell in cells if cell.kind == "code"]
+    sources += python_in({str(path): path.read_bytes() for path in folder.rglob("*.py")})
     if not any(name.partition(".")[0] == "coursekit" for name in imported_modules(sources)):
         return {}
     core = [path for folder in CORE for path in (KIT / folder).glob("*.py")]

@@ -1,38 +1,65 @@
 """Loading a notebook's exercises from the course's `autograder/` folder."""
 
-import functools
+import contextlib
 import importlib
 import sys
 import traceback
 from pathlib import Path
 from types import ModuleType
 
+from course_utils.authoring.held import Notebooks
+from course_utils.authoring.owned import Absent, OwnedReference
+from course_utils.checks.definition import functions_of
 from course_utils.checks.exercise import Exercise
 from course_utils.checks.topic import Topic
 from course_utils.errors import CourseError
 from course_utils.files import digest
-from course_utils.layout import topic_path
+from course_utils.layout import holds_reference, topic_path
+
+_loaded: dict[str, Topic] = {}
 
 
 def load_topic(root: Path, notebook: str) -> Topic:
-    """The exercises of a notebook. They are read again when a file in `autograder/` changes."""
-    path = topic_path(root, notebook)
-    files = sorted(path.parent.rglob("*.py"))
-    return _load(path, digest([(str(file), file.stat().st_mtime_ns) for file in files]))
+    """The exercises of a notebook. They are read again when a file that they come from changes."""
+    path, notebooks = topic_path(root, notebook), Notebooks.of(root)
+    files = [*sorted(path.parent.rglob("*.py")), *notebooks.masters, *notebooks.solutions]
+    states = [(str(file), file.stat().st_mtime_ns, file.stat().st_size) for file in files]
+    version = digest([path.stem, states])
+    if version not in _loaded:
+        try:
+            _loaded[version] = _topic(_imported(path, notebooks, version), path.stem, notebooks)
+        except CourseError as error:
+            raise CourseError(f"autograder/{path.name}: {error}") from error
+        except Exception as error:
+            detail = "".join(traceback.format_exception(error, limit=-1)[1:]).rstrip()
+            raise CourseError(f"autograder/{path.name} does not load:\n{detail}") from error
+    return _loaded[version]
 
 
-@functools.cache
-def _load(path: Path, version: str) -> Topic:
+def _imported(path: Path, notebooks: Notebooks, version: str) -> ModuleType:
     package = ModuleType(f"autograder_{version}")
     package.__path__ = [str(path.parent)]
     sys.modules.setdefault(package.__name__, package)
     importlib.invalidate_caches()
-    try:
-        module = importlib.import_module(f"{package.__name__}.{path.stem}")
-    except CourseError as error:
-        raise CourseError(f"autograder/{path.name}: {error}") from error
-    except Exception as error:
-        detail = "".join(traceback.format_exception(error, limit=-1)[1:]).rstrip()
-        raise CourseError(f"autograder/{path.name} does not load:\n{detail}") from error
-    exercises = [value for value in vars(module).values() if isinstance(value, Exercise)]
-    return Topic(path.stem, {exercise.name: exercise for exercise in exercises})
+    with contextlib.ExitStack() as stack:
+        if not holds_reference(notebooks.root):
+            stack.enter_context(OwnedReference(notebooks, path.stem).in_place())
+        return importlib.import_module(f"{package.__name__}.{path.stem}")
+
+
+def _topic(module: ModuleType, name: str, notebooks: Notebooks) -> Topic:
+    exercises = {each.name: each for each in vars(module).values() if isinstance(each, Exercise)}
+    for exercise in exercises.values():
+        if isinstance(exercise.answer, Absent):
+            raise CourseError(exercise.answer.reason)
+        exercise.validate()
+    helpers = {cell.defines for cell in notebooks.cells(name) if not cell.is_answer}
+    given = {
+        key: value
+        for key, value in vars(module).items()
+        if key in helpers and any(functions_of(value))
+        if value.__module__.startswith(f"{module.__package__}.")
+    }
+    topic = Topic(name, exercises, given)
+    topic.namespace()  # This defines classes anew, and any failure belongs to the module.
+    return topic

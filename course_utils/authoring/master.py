@@ -1,14 +1,13 @@
 """Filling a master's answer, test and given cells from its topic."""
 
 import copy
-import inspect
-import re
+import os
 from typing import Any
 
 from nbformat import NotebookNode
 from nbgrader.utils import is_grade, is_locked, is_solution
 
-from course_utils.checks.exercise import Exercise
+from course_utils.checks.definition import functions_of, source_of
 from course_utils.checks.suite import public_checks
 from course_utils.checks.topic import Topic
 from course_utils.errors import CourseError
@@ -24,7 +23,6 @@ import course_utils.doors.cell
 
 course_utils.doors.cell.score("{topic}", "{name}", {points:g}, globals())
 ### END HIDDEN TESTS"""
-MARKER = re.compile(r"^ *### (BEGIN|END) SOLUTION *(\n|\Z)", re.MULTILINE)
 
 
 def grade_id(cell: NotebookNode) -> str:
@@ -35,26 +33,22 @@ def is_given(cell: NotebookNode) -> bool:
     return cell.cell_type == "code" and is_locked(cell) and not is_grade(cell)
 
 
-def without_markers(source: str) -> str:
-    return MARKER.sub("", source).rstrip()
-
-
 def filled(master: NotebookNode, topic: Topic) -> NotebookNode:
     """The master with its generated cells up to date, and no outputs."""
     master = copy.deepcopy(master)
     cells = {grade_id(cell): cell for cell in master.cells if cell.cell_type == "code"}
     check_layout(master, topic)
     for name, exercise in topic.exercises.items():
-        _fill(cells[name], _answer_cell(exercise), exercise.answer)
+        _fill(cells[name], exercise.definition.marked, exercise.answer, topic)
         test = cells[TEST_PREFIX + name]
         points = test.metadata.nbgrader.points
         test.source = TEST_CELL.format(name=name, topic=topic.name, points=points)
     for name, cell in cells.items():
         if name.startswith(GIVEN_PREFIX):
-            helper = topic.namespace().get(name.removeprefix(GIVEN_PREFIX))
-            if not inspect.isfunction(helper):
+            helper = (topic.namespace() | topic.given).get(name.removeprefix(GIVEN_PREFIX))
+            if not any(functions_of(helper)):
                 raise CourseError(f"The cell {name} names no function beside the answers.")
-            _fill(cell, inspect.getsource(helper).rstrip(), helper)
+            _fill(cell, source_of(helper).rstrip(), helper, topic)
     for cell in master.cells:
         if cell.cell_type == "code":
             cell.outputs, cell.execution_count = [], None
@@ -87,17 +81,22 @@ def check_layout(master: NotebookNode, topic: Topic) -> None:
         raise CourseError(f"The master for autograder/{topic.name}.py {problem}.")
 
 
-def _answer_cell(exercise: Exercise) -> str:
-    return f"{exercise.header}    ### BEGIN SOLUTION\n{exercise.body}    ### END SOLUTION"
-
-
-def _fill(cell: NotebookNode, source: str, origin: Any) -> None:
+def _fill(cell: NotebookNode, source: str, origin: Any, topic: Topic) -> None:
     """Put generated code in a cell, unless that would throw away someone's edit."""
     built = cell.metadata.get("course", {}).get("built")
     if cell.source.strip() and cell_digest(cell.source) not in (built, cell_digest(source)):
         raise CourseError(
             f"The cell {grade_id(cell)!r} was edited in the master, and building would overwrite "
-            f"it. Move the change to {inspect.getsourcefile(origin)}, or empty the cell to drop it."
+            f"it. {_how_to_keep(cell, origin, topic)}. Then empty the cell and build again. "
+            "To drop the change, just empty the cell."
         )
     cell.source = source
     cell.metadata["course"] = {"built": cell_digest(source)}
+
+
+def _how_to_keep(cell: NotebookNode, origin: Any, topic: Topic) -> str:
+    file, name = next(functions_of(origin)).__code__.co_filename, origin.__name__
+    if os.path.exists(file):
+        return f"To keep the change, make it in {file}"
+    use = f", and give it to `Exercise` in place of `answers.{name}`" if is_solution(cell) else ""
+    return f"To keep the change, copy the function into autograder/{topic.name}.py{use}"

@@ -54,7 +54,8 @@ def _mutants(exercise: Exercise) -> list[str]:
         module, mutations, *_ = create_mutations("answer.py", exercise.source)
     trees: list[Any] = [deep_replace(module, m.original_node, m.mutated_node) for m in mutations]
     sources = dict.fromkeys(tree.code for tree in trees)
-    return [s for s in sources if s.startswith(exercise.header) and s != exercise.source]
+    given = [*(part.given for part in exercise.definition.parts), exercise.definition.rest]
+    return [s for s in sources if all(text in s for text in given) and s != exercise.source]
 
 
 def _caught(topic: Topic, test: HiddenTest, source: str) -> tuple[bool, bool]:

@@ -14,7 +14,8 @@ from traitlets.config import Config
 from course_utils import files
 from course_utils.authoring.drift import same_outputs
 from course_utils.authoring.kit import lesson_files
-from course_utils.authoring.master import grade_id, without_markers
+from course_utils.authoring.master import grade_id
+from course_utils.checks.definition import without_markers
 from course_utils.errors import CourseError
 from coursekit.checks.sheet import SUFFIX
 

@@ -1,35 +1,20 @@
 """An exercise as its author writes it: an answer, cases and known mistakes."""
 
-import ast
 import builtins
 import inspect
-import textwrap
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-import numpy as np
-
+from course_utils.checks.cases import Call, Cases, Rng
+from course_utils.checks.definition import Definition, functions_of, source_of
 from course_utils.errors import CourseError
-from coursekit.checks.attempt import Case
-from coursekit.checks.codec import Seed
 from coursekit.checks.compare import Tolerance
 from coursekit.notebook.code import names_in
 
-Rng = np.random.Generator
-Cases = Iterator[Case]
 Function = Callable[..., Any]
-
-
-def call(*args: Any, **kwargs: Any) -> Case:
-    """One case: the arguments of a call."""
-    return args, kwargs
-
-
-def seed(rng: Rng) -> Seed:
-    """An `rng` argument for a hidden case."""
-    return Seed(int(rng.integers(2**31)))
+Change = str | Mapping[str, str]
 
 
 @dataclass(frozen=True)
@@ -37,15 +22,20 @@ class Mistake:
     name: str
     hint: str
     source: str
+    bodies: list[str]
 
 
 class Exercise:
-    """One function for students to write. docs/exercises.md describes each argument."""
+    """One function or class for students to write. docs/exercises.md describes each argument.
+
+    The answer is not read until it is needed, so an exercise that a course has dropped cannot
+    stop that course, whatever has become of its answer.
+    """
 
     def __init__(
         self,
         answer: Function,
-        public: Sequence[Case],
+        public: Iterable[tuple[Any, ...]] = (),
         *,
         driver: Function | None = None,
         view: Function | None = None,
@@ -54,16 +44,17 @@ class Exercise:
         atol: float = Tolerance.absolute,
     ) -> None:
         self.answer = answer
-        self.name = answer.__name__
-        self.public = list(public)
+        self.name: str = getattr(answer, "__name__", type(answer).__name__)
+        is_list = isinstance(public, Iterable) and not isinstance(public, Call)
+        self.public = list(public) if is_list else [public]
         self.driver = _portable_source(driver)
         self.view = _portable_source(view)
-        self.forbidden = tuple(forbidden)
+        self.forbidden = (forbidden,) if isinstance(forbidden, str) else tuple(forbidden)
         self.tolerance = Tolerance(rtol, atol)
-        self.parameters = list(inspect.signature(driver or answer).parameters)[bool(driver) :]
         self.groups: list[Callable[[Rng], Cases]] = []
-        self.mistakes: list[Mistake] = []
         self.equivalents: dict[str, str] = {}
+        self._driver = driver
+        self._changes: list[tuple[str, str, Change, str]] = []
 
     def hidden(self, group: Callable[[Rng], Cases]) -> Callable[[Rng], Cases]:
         """Add a group of hidden cases. Its docstring names it in a student's feedback."""
@@ -72,49 +63,97 @@ class Exercise:
         self.groups.append(group)
         return group
 
-    def mistake(self, name: str, hint: str, change: str | Mapping[str, str]) -> None:
+    def mistake(self, name: str, hint: str, change: Change, method: str = "") -> None:
         """Add a known mistake: a whole wrong body, or `{old: new}` edits to the answer's body."""
-        if isinstance(change, str):
-            body = textwrap.indent(textwrap.dedent(change).strip("\n").rstrip(), "    ") + "\n"
-        else:
-            body = self.body
-            for old, new in change.items():
-                if old not in body:
-                    raise CourseError(
-                        f"{self.name}: the mistake '{name}' edits {old!r}, "
-                        "which is not in the answer."
-                    )
-                body = body.replace(old, new)
-        self.mistakes.append(Mistake(name, hint, self.header + body))
+        self._changes.append((name, hint, change, method))
 
     def equivalent(self, line: str, reason: str) -> None:
         """Record that the mutant holding this line is a right answer too, and why."""
         self.equivalents[line] = reason
 
-    @cached_property
-    def source(self) -> str:
-        return textwrap.dedent(inspect.getsource(self.answer))
+    def validate(self) -> None:
+        """Refuse what cannot be an exercise, and say why."""
+        if self.definition and not self.public:
+            raise CourseError(f"{self.name} has no public case. List at least one `call(...)`.")
+        if not self.driver and inspect.isgeneratorfunction(inspect.unwrap(self.answer)):
+            raise CourseError(
+                f"{self.name} is a generator. Return a list, or give it a driver that makes one."
+            )
 
     @cached_property
+    def source(self) -> str:
+        return source_of(self.answer)
+
+    @cached_property
+    def definition(self) -> Definition:
+        return Definition.read(self.source)
+
+    @property
     def header(self) -> str:
-        """The signature and docstring, which students are given."""
-        if not self.answer.__doc__:
-            raise CourseError(f"{self.name} needs a docstring: it is part of the question.")
-        definition: Any = ast.parse(self.source).body[0]
-        return "".join(self.source.splitlines(keepends=True)[: definition.body[0].end_lineno])
+        """The signatures and docstrings, which students are given."""
+        return self.definition.with_bodies([""] * len(self.definition.parts))
 
     @property
     def body(self) -> str:
-        return self.source.removeprefix(self.header)
+        return "".join(part.body for part in self.definition.parts)
+
+    @property
+    def parameters(self) -> list[str]:
+        if self.methods:
+            return []
+        return list(inspect.signature(self._driver or self.answer).parameters)[bool(self.driver) :]
+
+    @property
+    def methods(self) -> dict[str, list[str]]:
+        """The parameters of each method, if the cases are calls of methods."""
+        if self.driver or not isinstance(self.answer, type):
+            return {}
+        return {
+            method.__name__: [
+                name for name in inspect.signature(method).parameters if name not in ("self", "cls")
+            ]
+            for method in functions_of(self.answer)
+        }
+
+    @cached_property
+    def mistakes(self) -> list[Mistake]:
+        found = []
+        for name, hint, change, method in self._changes:
+            try:
+                bodies = self._changed(change, method)
+            except CourseError as error:
+                raise CourseError(f"{self.name}: the mistake '{name}' {error}.") from None
+            found.append(Mistake(name, hint, self.definition.with_bodies(bodies), bodies))
+        return found
+
+    def _changed(self, change: Change, method: str) -> list[str]:
+        parts = self.definition.parts
+        bodies = [part.body for part in parts]
+        chosen = [at for at, part in enumerate(parts) if method in ("", part.name)]
+        if not chosen:
+            raise CourseError(f"is in the method {method!r}, which the answer does not have")
+        if isinstance(change, str):
+            if len(chosen) > 1:
+                raise CourseError(f'is a whole body. Say whose, as in method="{parts[-1].name}"')
+            bodies[chosen[0]] = parts[chosen[0]].indented(change)
+            return bodies
+        if not isinstance(change, Mapping):
+            raise CourseError("must be a wrong body as a string, or `{old: new}` edits")
+        for old, new in change.items():
+            if not any(old in bodies[at] for at in chosen):
+                raise CourseError(f"edits {old!r}, which is not in the answer")
+            for at in chosen:
+                bodies[at] = bodies[at].replace(old, new)
+        return bodies
 
 
 def _portable_source(function: Function | None) -> str:
     """The source of a driver or view, which is copied to students and so must stand alone."""
     if function is None:
         return ""
+    source = source_of(function)
     if not function.__doc__:
         raise CourseError(f"{function.__name__} needs a docstring: a failed check shows it.")
-    source = textwrap.dedent(inspect.getsource(function))
     names = names_in("from __future__ import annotations\n" + source)
     if outside := names.read - names.bound - {"np"} - set(vars(builtins)):
         raise CourseError(

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from course_utils.cli.common import Assignments, near, open_course
+from course_utils.cli.common import Assignments, build_first, near, open_course
 from course_utils.wording import count
 
 app = typer.Typer()
@@ -51,6 +51,7 @@ def verify(
     from course_utils.parallel import side_by_side
 
     course, failed = open_course(), False
+    build_first(course, course.assignments(assignments))
     topics, trials = course.topics(assignments), [f"trial-{n}" for n in range(secrets)]
     results = side_by_side(lambda topic: breaches(course, *topic, trials), topics)
     for (assignment, notebook), found in zip(topics, results, strict=True):

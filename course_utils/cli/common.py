@@ -20,6 +20,13 @@ def open_course() -> "Course":
     return Course.open()
 
 
+def build_first(course: "Course", assignments: list[str]) -> None:
+    """For a command that uses what `course build` writes."""
+    from course_utils.authoring import current
+
+    current.build_first(course, assignments, print)
+
+
 def near(path: Path) -> str:
     """A path as the person would type it from where they are."""
     return os.path.relpath(path) if path.is_relative_to(Path.cwd()) else str(path)

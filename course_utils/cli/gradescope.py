@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from course_utils.cli.common import Assignment, near, open_course
+from course_utils.cli.common import Assignment, build_first, near, open_course
 
 app = typer.Typer()
 
@@ -22,7 +22,9 @@ def gradescope(
     from course_utils.doors.otter.results import possible
 
     course = open_course()
-    path, plan = write_autograder(course, course.assignment(assignment), require or [])
+    name = course.assignment(assignment)
+    build_first(course, [name])
+    path, plan = write_autograder(course, name, require or [])
     automatic, manual = possible(plan)
     print(f"Wrote {near(path)}. Keep it private: it holds the hidden tests and the answers.")
     if plan.setting.readable:

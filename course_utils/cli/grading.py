@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from course_utils.cli.common import NEEDS_A_PERSON, Assignment, open_course
+from course_utils.cli.common import NEEDS_A_PERSON, Assignment, build_first, open_course
 from course_utils.sandbox.server import Server
 from course_utils.wording import count
 
@@ -72,6 +72,7 @@ def simulate(
     if not assignment:
         raise typer.BadParameter("Name the assignment, as in `course simulate 03`.")
     name = course.assignment(assignment)
+    build_first(course, [name])
     simulate(course, name, students, seed)
     print(f"Made up {count(students, 'submission')}. Next: `course grade {name}`.")
 

@@ -6,7 +6,14 @@ from typing import Annotated
 
 import typer
 
-from course_utils.cli.common import NEEDS_A_PERSON, Assignment, Assignments, near, open_course
+from course_utils.cli.common import (
+    NEEDS_A_PERSON,
+    Assignment,
+    Assignments,
+    build_first,
+    near,
+    open_course,
+)
 from course_utils.errors import CourseError
 from course_utils.wording import count, listed, printable
 
@@ -60,10 +67,14 @@ def init(
 @app.command()
 def handout(assignments: Assignments = None) -> None:
     """Zip what students get: the notebook, its checks and the kit."""
+    from course_utils.authoring.current import refuse_outdated
     from course_utils.term.handout import write_handout
 
     course = open_course()
-    for name in course.assignments(assignments):
+    names = course.assignments(assignments)
+    refuse_outdated(course, names)
+    build_first(course, names)
+    for name in names:
         print("Wrote", near(write_handout(course, name)))
     print("Next: post it for students, and `course collect` what they hand in.")
 

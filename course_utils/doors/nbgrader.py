@@ -11,6 +11,7 @@ from nbgrader.exchange.default import ExchangeCollect, ExchangeReleaseAssignment
 from nbgrader.preprocessors import ClearHiddenTests, SaveCells
 from traitlets.config import Config
 
+from course_utils.authoring.current import build_first, refuse_outdated
 from course_utils.authoring.generate import ClearBuildMarks
 from course_utils.authoring.kit import kit_for
 from course_utils.course import Course
@@ -75,6 +76,16 @@ def _students(course: Course, assignment: str, converter: Autograde) -> list[str
 
 class ReleaseWithKit(ExchangeReleaseAssignment):
     """Puts the kit beside the notebook in the exchange, so that it is committed only once."""
+
+    def init_src(self) -> None:
+        course = Course(self.config, self.coursedir, CourseGrader(config=self.config))
+        names = [name for name in course.assignments() if name == self.coursedir.assignment_id]
+        try:
+            refuse_outdated(course, names)
+            build_first(course, names, self.log.info)
+        except CourseError as error:
+            self.fail(str(error))
+        super().init_src()
 
     def do_copy(self, src: str, dest: str, log: Any = None) -> None:
         super().do_copy(src, dest, log)

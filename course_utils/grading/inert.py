@@ -94,7 +94,12 @@ def _rich(mime: str, data: str) -> dict[str, str]:
     if mime in ("text/markdown", "text/latex"):
         return {"text/markdown": inert_markdown(data)}
     if mime == "text/html":
-        html = nh3.clean(data, url_schemes={"http", "https", "data"}, attribute_filter=_attribute)
+        html = nh3.clean(
+            data,
+            url_schemes={"http", "https", "data"},
+            attribute_filter=_attribute,
+            set_tag_attribute_values={"table": {"class": "table"}},  # The formgrader spaces these.
+        )
         return {mime: html} if html.strip() else {}
     return {}
 

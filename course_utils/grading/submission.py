@@ -1,6 +1,7 @@
 """Grading one submission: find its notebooks, repair them, run them confined, and score them."""
 
 from dataclasses import replace
+from textwrap import indent
 
 from course_utils.files import digest
 from course_utils.grading.inert import notebook_bytes
@@ -77,7 +78,8 @@ def as_marked(repaired: Repaired, documents: list[str]) -> dict[str, Cell]:
             answers[name] = placed.cell
         elif placed.role is Role.WRITTEN:
             strays = repaired.strays(name)
-            found = ["\n".join(each.own_lines) for each in strays]
+            # Markdown shows indented lines as code.
+            found = [indent("\n".join(e.own_lines), "    " * e.cell.is_code) for e in strays]
             found += [f"The file {document}" for document in documents]
             if found or placed.index < 0:
                 text = "\n\n".join(["Left blank. The answer may be elsewhere:", *found])

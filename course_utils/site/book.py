@@ -45,7 +45,7 @@ class Chapter:
 
 
 def read_chapters(course: Course, assignments: list[str], answers: bool) -> list[Chapter]:
-    """In reading order. Without `answers`, nothing outside release/ is opened."""
+    """In reading order. Without `answers`, only release/ is read."""
     chapters = []
     for assignment in sorted(set(assignments)):
         for master in course.masters(assignment):

@@ -12,6 +12,7 @@ from course_utils.site import code, folder, formulas
 from course_utils.site.api import Api, api_of
 from course_utils.site.book import Chapter, in_parts, read_chapters
 from course_utils.site.cells import Body
+from course_utils.site.spoilers import refuse_answers_in_support
 from course_utils.site.templating import TEMPLATES
 from course_utils.term.handout import write_handout
 from coursekit.checks.sheet import SUFFIX
@@ -49,7 +50,7 @@ def build_site(course: Course, assignments: list[str], target: Path, answers: bo
     site = Site(name[:1].upper() + name[1:], answers, chapters)
     for assignment in assignments:
         _add_downloads(site, course, assignment)
-    apis = [(chapter, api_of(chapter)) for chapter in chapters]
+    apis = [(chapter, api_of(course, chapter)) for chapter in chapters]
     for at, (chapter, api) in enumerate(apis):
         _add_chapter(site, at, api)
         if api.functions:
@@ -64,6 +65,8 @@ def build_site(course: Course, assignments: list[str], target: Path, answers: bo
 
 def _add_downloads(site: Site, course: Course, assignment: str) -> None:
     """The handout, and the released files that the text may show or link to."""
+    if not site.answers:
+        refuse_answers_in_support(course, assignment)
     paths = support_files(course, course.path("release", assignment))
     paths[f"{assignment}.zip"] = write_handout(course, assignment)
     for name, path in paths.items():

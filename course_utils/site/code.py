@@ -28,14 +28,30 @@ class Function:
 
 def functions(source: str) -> list[Function]:
     """Those at the top level that have a docstring."""
-    lines, found = source.split("\n"), []
+    nodes = [node for node in statements(source) if isinstance(node, ast.FunctionDef)]
+    return [_function(node, source) for node in nodes if ast.get_docstring(node)]
+
+
+def classes(source: str) -> list[Function]:
+    """Each class that has a docstring, followed by those of its methods that have one."""
+    found = []
     for node in statements(source):
-        if isinstance(node, ast.FunctionDef) and (docstring := ast.get_docstring(node)):
-            start = node.decorator_list[0].lineno if node.decorator_list else node.lineno
-            signature = "\n".join(lines[start - 1 : node.body[0].lineno - 1])
-            body = "\n".join(lines[node.body[0].end_lineno : node.end_lineno])
-            found.append(Function(node.name, signature, docstring, body))
+        if isinstance(node, ast.ClassDef) and ast.get_docstring(node):
+            found.append(_function(node, source))
+            found += [
+                _function(method, source, f"{node.name}.")
+                for method in node.body
+                if isinstance(method, ast.FunctionDef) and ast.get_docstring(method)
+            ]
     return found
+
+
+def _function(node: ast.FunctionDef | ast.ClassDef, source: str, prefix: str = "") -> Function:
+    lines = [line.removeprefix(" " * node.col_offset) for line in source.split("\n")]
+    start = node.decorator_list[0].lineno if node.decorator_list else node.lineno
+    signature = "\n".join(lines[start - 1 : node.body[0].lineno - 1])
+    body = "\n".join(lines[node.body[0].end_lineno : node.end_lineno])
+    return Function(prefix + node.name, signature, ast.get_docstring(node) or "", body)
 
 
 def only_function(source: str) -> Function | None:

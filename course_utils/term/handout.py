@@ -1,14 +1,23 @@
 """`course handout`: a zip that works on its own."""
 
+import json
 from pathlib import Path
+from typing import Any
 
 from course_utils import files
 from course_utils.authoring.build import support_files
 from course_utils.authoring.kit import kit_for
+from course_utils.authoring.requirements import distributions
 from course_utils.course import Course
 from course_utils.errors import CourseError
 
-REQUIREMENTS = "jupyterlab>=4\nmatplotlib>=3.8\nnumpy>=2\nscikit-learn>=1.5\nscipy>=1.13\n"
+OLDEST = {
+    "jupyterlab": "4",
+    "matplotlib": "3.8",
+    "numpy": "2",
+    "scikit-learn": "1.5",
+    "scipy": "1.13",
+}
 README = """\
 {assignment}
 
@@ -34,14 +43,32 @@ def write_handout(course: Course, assignment: str) -> Path:
     if not notebooks:
         raise CourseError(f"{assignment} has no release yet. Run `course build {assignment}`.")
     kit = kit_for(release)
-    paths = {path.name: path for path in notebooks} | support_files(course, release) | kit
-    contents = {name: path.read_bytes() for name, path in paths.items()}
+    support = {name: path.read_bytes() for name, path in support_files(course, release).items()}
+    contents = {path.name: path.read_bytes() for path in notebooks} | support
+    contents |= {name: path.read_bytes() for name, path in kit.items()}
     if kit:
         readme = README.format(assignment=assignment, notebook=notebooks[0].name)
         contents = {
             "README.txt": readme.encode(),
-            "requirements.txt": REQUIREMENTS.encode(),
+            "requirements.txt": _requirements(course, assignment, notebooks, support).encode(),
         } | contents
     target = course.root / "handouts" / f"{assignment}.zip"
     files.write_zip(target, contents.items())
     return target
+
+
+def _code(notebook: Path) -> list[dict[str, Any]]:
+    return [c for c in json.loads(notebook.read_bytes())["cells"] if c["cell_type"] == "code"]
+
+
+def _requirements(
+    course: Course, assignment: str, notebooks: list[Path], support: dict[str, bytes]
+) -> str:
+    cells = [cell for path in notebooks for cell in _code(path)]
+    # A student may need whatever an answer imports, though its stub does not show it.
+    for master in course.masters(assignment):
+        cells += [c for c in _code(master) if c["metadata"].get("nbgrader", {}).get("solution")]
+    names, unknown = distributions(("".join(cell["source"]) for cell in cells), support)
+    lines = [f"{n}>={OLDEST[n]}" if n in OLDEST else n for n in sorted(names | {"jupyterlab"})]
+    lines += [f"# Also imported, from a package of unknown name: {n}" for n in sorted(unknown)]
+    return "\n".join(lines) + "\n"

@@ -3,6 +3,7 @@
 import contextlib
 import functools
 import io
+import json
 import linecache
 import pickle
 import traceback
@@ -13,7 +14,9 @@ from typing import Any
 
 import numpy as np
 
+from coursekit.checks import methods
 from coursekit.checks.codec import Seed, decode, encode
+from coursekit.checks.frames import is_table
 from coursekit.checks.reach import forbidden_use, reached_names
 
 Case = tuple[tuple[Any, ...], dict[str, Any]]
@@ -30,6 +33,8 @@ class Job:
     driver: str = ""
     forbidden: tuple[str, ...] = ()
     exercises: tuple[str, ...] = ()
+    methods: bool = False  # Whether each case's arguments are steps for `methods.perform`.
+    tables: bool = False  # Whether the answer returns pandas tables, so that their labels count.
 
 
 @dataclass(frozen=True)
@@ -110,7 +115,7 @@ def run_job(job: Job, namespace: Namespace, fatal: Errors = ()) -> dict[str, Any
         function = functools.partial(compiled(job.driver), function)
     with warnings.catch_warnings(), np.errstate(all="ignore"):
         warnings.simplefilter("ignore")
-        outcomes = [_call(function, case, namespace, fatal) for case in job.cases]
+        outcomes = [_call(function, job, case, namespace, fatal) for case in job.cases]
     return {"outcomes": outcomes, "reached": reached, "problem": ""}
 
 
@@ -119,12 +124,35 @@ def replaced(namespace: Namespace, values: Namespace) -> Iterator[None]:
     """Bind some names for a while."""
     before = {name: namespace[name] for name in values if name in namespace}
     namespace.update(values)
+    heirs = _rebase(namespace, before)
     try:
         yield
     finally:
+        for heir, bases in heirs.items():
+            heir.__bases__ = bases
         for name in values:
             namespace.pop(name, None)
         namespace.update(before)
+
+
+def _rebase(namespace: Namespace, old: Namespace) -> dict[type, tuple[type, ...]]:
+    """Make what inherits from a replaced class inherit from the new one. Returns the old bases."""
+    new = {
+        kind: namespace[name]
+        for name, kind in old.items()
+        if isinstance(kind, type) and kind is not namespace[name]
+    }
+    heirs = {
+        each: each.__bases__
+        for each in namespace.values()
+        if new and isinstance(each, type) and not new.keys().isdisjoint(each.__bases__)
+    }
+    for heir, bases in list(heirs.items()):
+        try:
+            heir.__bases__ = tuple(new.get(base, base) for base in bases)
+        except TypeError:  # The new one is no class, or Python refuses its layout.
+            del heirs[heir]
+    return heirs
 
 
 def define(source: str, names: Sequence[str], given: Namespace) -> Namespace:
@@ -135,25 +163,32 @@ def define(source: str, names: Sequence[str], given: Namespace) -> Namespace:
 
 
 def _call(
-    function: Callable[..., Any], case: bytes, namespace: Namespace, fatal: Errors
+    function: Callable[..., Any], job: Job, case: bytes, namespace: Namespace, fatal: Errors
 ) -> dict[str, Any]:
     args, kwargs = pickle.loads(case)
     printed = CappedText(600)
     try:
         with contextlib.redirect_stdout(printed), contextlib.redirect_stderr(printed):
-            value = function(*map(_live, args), **{k: _live(v) for k, v in kwargs.items()})
-            outcome = {"value": encode(value)}
+            if job.methods:
+                value = methods.perform(function, args, _live)
+            else:
+                value = function(*map(_live, args), **{k: _live(v) for k, v in kwargs.items()})
+            outcome = {"value": encode(value, job.tables)}
     except fatal:
         raise
     except (Exception, SystemExit) as error:
         outcome = {"error": type(error).__name__, "detail": _explain(error, namespace)}
-    old_args, old_kwargs = pickle.loads(case)
-    before, after = dict(enumerate(old_args)) | old_kwargs, dict(enumerate(args)) | kwargs
+    before, after = _arguments(job, pickle.loads(case)), _arguments(job, (args, kwargs))
     if changed := [key for key in before if not _same(before[key], after[key])]:
         outcome["changed"] = str(changed[0])
     if printed.tell():
         outcome["printed"] = printed.getvalue()
     return outcome
+
+
+def _arguments(job: Job, case: Case) -> dict[Any, Any]:
+    args, kwargs = case
+    return methods.arguments(args) if job.methods else dict(enumerate(args)) | kwargs
 
 
 def _live(argument: Any) -> Any:
@@ -163,6 +198,10 @@ def _live(argument: Any) -> Any:
 def _same(before: Any, after: Any) -> bool:
     if type(before) is not type(after):
         return False
+    if is_table(before):
+        return json.dumps(encode(before)) == json.dumps(encode(after))
+    if isinstance(before, np.ndarray) and before.dtype == object:  # Its bytes are addresses.
+        return _same(before.tolist(), after.tolist())
     if isinstance(before, np.ndarray):
         return before.shape == after.shape and before.tobytes() == after.tobytes()
     if isinstance(before, dict):

@@ -5,10 +5,13 @@ import numbers
 from collections import deque
 from collections.abc import KeysView, Mapping, ValuesView
 from dataclasses import dataclass
+from datetime import date, datetime
 from decimal import Decimal
 from typing import Any
 
 import numpy as np
+
+from coursekit.checks import frames
 
 DTYPES = {"b": bool, "i": np.int64, "u": np.int64, "f": np.float64, "U": str}
 MAX_ARRAY_CHARACTERS = 10**7
@@ -28,8 +31,11 @@ class Opaque:
     kind: str
 
 
-def encode(value: Any) -> Any:
-    """`value` as something `json.dumps` takes. Subclasses lose their own behaviour."""
+def encode(value: Any, tables: bool = True) -> Any:
+    """`value` as something `json.dumps` takes. Subclasses lose their own behaviour.
+
+    Without `tables`, a DataFrame or Series is only the array of its values.
+    """
     if value is None:
         return None
     if isinstance(value, (bool, np.bool_)):
@@ -41,17 +47,21 @@ def encode(value: Any) -> Any:
     if isinstance(value, (float, numbers.Real, Decimal)):
         return float(value)
     if isinstance(value, tuple):
-        return {"tuple": [encode(item) for item in value]}
+        return {"tuple": [encode(item, tables) for item in value]}
     if isinstance(value, (list, range, deque, ValuesView)):
-        return [encode(item) for item in value]
+        return [encode(item, tables) for item in value]
     if isinstance(value, Mapping):
-        return {"dict": [[encode(key), encode(item)] for key, item in value.items()]}
+        return {"dict": [[encode(key), encode(item, tables)] for key, item in value.items()]}
     if isinstance(value, (set, frozenset, KeysView)):
         return {"set": sorted((encode(item) for item in value), key=json.dumps)}
     if isinstance(value, Seed):
         return {"seed": value.number}
     if isinstance(value, Opaque):
         return {"other": value.kind}
+    if frames.is_scalar(value) or (tables and frames.is_table(value)):
+        return {"pandas": encode(frames.taken_apart(value))}
+    if type(value) in (date, datetime):
+        return {type(value).__name__: value.isoformat()}
     if hasattr(value, "__array__"):
         return _encode_array(np.asarray(value))
     return {"other": type(value).__name__}
@@ -90,7 +100,17 @@ def decode(data: Any) -> Any:
         return {_hashable(decode(item)) for item in data["set"]}
     if "seed" in data:
         return Seed(int(data["seed"]))
+    if "pandas" in data:
+        return frames.put_together(decode(data["pandas"]))
+    if "date" in data:
+        return date.fromisoformat(data["date"])
+    if "datetime" in data:
+        return datetime.fromisoformat(data["datetime"])
     return Opaque(str(data["other"]))
+
+
+def holds_pandas(encoded: Any) -> bool:
+    return '{"pandas": ' in json.dumps(encoded)
 
 
 def _hashable(value: Any) -> Any:

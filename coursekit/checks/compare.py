@@ -5,6 +5,8 @@ from typing import Any
 
 import numpy as np
 
+from coursekit.checks.codec import decode, encode
+from coursekit.checks.frames import cells, columns, is_table
 from coursekit.checks.text import kind_of, show
 
 
@@ -19,6 +21,9 @@ class Tolerance:
 
 def matches(got: Any, expected: Any, tolerance: Tolerance) -> bool:
     """Whether `got` is right. Lists may stand for arrays or tuples, and nothing is broadcast."""
+    if is_table(expected):
+        return not _table_difference(got, expected, tolerance)
+    got = _without_labels(got)
     if isinstance(expected, dict):
         return (
             isinstance(got, dict)
@@ -52,6 +57,9 @@ def difference(got: Any, expected: Any, tolerance: Tolerance) -> str:
     """A sentence on how a wrong value differs, or "" where the two values say it all."""
     if got is None:
         return "A function returns None when it ends without reaching a `return`."
+    if is_table(expected):
+        return _table_difference(got, expected, tolerance)
+    got = _without_labels(got)
     if isinstance(expected, dict) and isinstance(got, dict):
         if missing := [key for key in expected if key not in got]:
             return f"The key {show(missing[0])} is missing."
@@ -79,6 +87,37 @@ def _first_wrong_part(parts: list[tuple[str, Any, Any]], tolerance: Tolerance) -
             detail = "" if got is None else difference(got, expected, tolerance)
             return f"{label} is {show(got)}, and should be {show(expected)}. {detail}".strip()
     return ""
+
+
+def _without_labels(value: Any) -> Any:
+    """Where no table is expected, one counts as the array of its values."""
+    return decode(encode(value, tables=False)) if is_table(value) else value
+
+
+def _table_difference(got: Any, expected: Any, tolerance: Tolerance) -> str:
+    """Labels, their order and values count. Types of storage and the names of axes do not."""
+    if not is_table(got) or got.ndim != expected.ndim:
+        return f"That is {kind_of(got)}, where {kind_of(expected)} is expected."
+    for noun, have, want in reversed(list(zip(("row", "column"), got.axes, expected.axes))):
+        if problem := _label_difference(noun, cells(have), cells(want), tolerance):
+            return problem
+    for ours, theirs in zip(columns(expected), columns(got)):
+        for row, a, b in zip(ours.index, cells(theirs), cells(ours)):
+            if not matches(a, b, tolerance):
+                column = f", column {show(ours.name)}" if expected.ndim > 1 else ""
+                a, b = ("missing" if item is None else show(item) for item in (a, b))
+                return f"In row {show(row)}{column}, the value is {a}, and should be {b}."
+    return ""
+
+
+def _label_difference(noun: str, have: list[Any], want: list[Any], tolerance: Tolerance) -> str:
+    if matches(have, want, tolerance):
+        return ""
+    if noun == "row" and len(have) != len(want):
+        return f"Its number of rows is {len(have)}, and should be {len(want)}."
+    if sorted(map(show, have)) == sorted(map(show, want)):
+        return f"Its {noun}s are in another order. Their labels should be {show(want)}."
+    return f"Its {noun}s are labelled {show(have)}, and should be labelled {show(want)}."
 
 
 def _numeric_difference(have: np.ndarray, want: np.ndarray, tolerance: Tolerance) -> str:

@@ -1,6 +1,7 @@
 """An exercise's public check: its small cases, and the name of the mistake that an attempt made."""
 
 import inspect
+import re
 import textwrap
 from dataclasses import dataclass, replace
 from typing import Any
@@ -9,7 +10,8 @@ from coursekit.checks.attempt import Attempt, Job, Outcome, compiled, pack
 from coursekit.checks.codec import decode
 from coursekit.checks.compare import Tolerance, difference, matches
 from coursekit.checks.key import UNVIEWABLE, Key
-from coursekit.checks.text import show
+from coursekit.checks.methods import written_out
+from coursekit.checks.text import show, show_arguments, tidied
 from coursekit.checks.verdict import Verdict
 
 
@@ -28,25 +30,30 @@ class PublicCheck:
     key: Key
     parameters: list[str]
     mistakes: list[KnownMistake]
+    methods: dict[str, list[str]]  # The parameters of each, if the exercise is a class.
 
     @classmethod
     def read(cls, name: str, data: dict[str, Any], exercises: tuple[str, ...]) -> "PublicCheck":
         """From an entry of the `.checks.json` file that `course build` writes."""
-        cases = decode(data["cases"])
+        cases, methods = decode(data["cases"]), data.get("methods", {})
         job = Job(name, pack(cases), data["driver"], tuple(data["forbidden"]), exercises)
+        job = replace(job, methods=bool(methods), tables=data.get("tables", False))
         key = Key(cases, decode(data["expected"]), Tolerance(*data["tolerance"]), data["view"])
         mistakes = [
             KnownMistake(item["name"], item["hint"], list(map(Outcome.read, item["outcomes"])))
             for item in data["mistakes"]
         ]
-        return cls(job, key, data["parameters"], mistakes)
+        return cls(job, key, data["parameters"], mistakes, methods)
 
     def diagnose(self, attempt: Attempt) -> Verdict:
         name, count = self.job.name, len(self.key.cases)
         if attempt.problem or len(attempt.outcomes) != count:
             return Verdict(name, 0, attempt.problem)
         if all(outcome.error == "NotImplementedError" for outcome in attempt.outcomes):
-            return Verdict(name, 0, attempted=False)
+            stub = re.search(r"In `(\w+)`", attempt.outcomes[0].detail) if self.methods else None
+            return Verdict(
+                name, 0, f"`{stub[1]}` is still a stub." if stub else "", attempted=False
+            )
         wrong = [i for i in range(count) if not self.key.is_right(i, attempt)]
         if not wrong:
             return Verdict(name, 1, f"Right on all {count} examples.")
@@ -54,7 +61,7 @@ class PublicCheck:
         what, how = self._describe(wrong[0], outcome)
         seen = [replace(o, value=self.key.seen(i, o)) for i, o in enumerate(attempt.outcomes)]
         mistake = next((m for m in self.mistakes if self._made(m, seen)), None)
-        lines = [what, mistake.hint if mistake else how]
+        lines = [tidied(what), mistake.hint if mistake else tidied(how)]
         if outcome.printed.strip():
             lines += ["It printed:", textwrap.indent(outcome.printed.rstrip(), "  ")]
         return Verdict(name, 0, "\n".join(filter(None, lines)), mistake.name if mistake else "")
@@ -70,16 +77,15 @@ class PublicCheck:
 
     def _describe(self, index: int, outcome: Outcome) -> tuple[str, str]:
         """What happened on one case, and a general remark on it."""
-        call, expected = self._call_text(index), self.key.expected[index]
+        call, expected = self.call_text(index), self.key.expected[index]
         if outcome.error:
             stub = outcome.error == "NotImplementedError"
             how = "Remove the stub's `raise` line." if stub else ""
             return f"{call} raised {outcome.error}: {outcome.detail}", how
         seen = self.key.seen(index, outcome)
         if matches(seen, expected, self.key.tolerance):
-            names = {str(i): name for i, name in enumerate(self.parameters)}
             return (
-                f"{call} changed its argument `{names.get(outcome.changed, outcome.changed)}`.",
+                self._changed_text(call, outcome.changed),
                 "The caller still needs it. Work on a copy: `+=` and `a[i] = ...` write in place.",
             )
         if outcome.value is None and outcome.printed:
@@ -96,13 +102,22 @@ class PublicCheck:
             return f"{call}\n{subject}: {comparison}", how
         return f"{call} returned {comparison}", how
 
-    def _call_text(self, index: int) -> str:
+    def _changed_text(self, call: str, changed: str) -> str:
+        *step, key = changed.split(" ")
+        parameters = self.methods.get(step[-1], []) if step else self.parameters
+        name = {str(at): name for at, name in enumerate(parameters)}.get(key, key)
+        if step:
+            return f"{call}\nThat changed the argument `{name}` of `{step[-1]}`."
+        return f"{call} changed its argument `{name}`."
+
+    def call_text(self, index: int) -> str:
         args, kwargs = self.key.cases[index]
+        if self.methods:
+            return written_out(self.job.name, args)
         if self.job.driver:
             driver = compiled(self.job.driver)
             bound = inspect.signature(driver).bind(None, *args, **kwargs)
             bound.apply_defaults()
             shown = {name: show(value) for name, value in bound.arguments.items()}
             return str(inspect.getdoc(driver)).format(**shown)
-        parts = [*map(show, args), *(f"{key}={show(value)}" for key, value in kwargs.items())]
-        return f"{self.job.name}({', '.join(parts)})"
+        return f"{self.job.name}({show_arguments(args, kwargs)})"

@@ -2,6 +2,7 @@
 
 import dis
 from collections.abc import Collection, Iterator
+from functools import cached_property
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
@@ -12,11 +13,20 @@ def reached_names(name: str, namespace: dict[str, Any], stop: Collection[str] = 
     """The names that `name` mentions, directly or through its own helpers, defined or not."""
     seen, waiting = {name}, [name]
     while waiting:
-        for code in _code_of(namespace.get(waiting.pop()), namespace):
-            new = set(code.co_names) - seen
-            seen |= new
-            waiting.extend(new.difference(stop))
+        new = _mentions(namespace.get(waiting.pop()), namespace) - seen
+        seen |= new
+        waiting.extend(new.difference(stop))
     return seen - {name}
+
+
+def _mentions(value: Any, namespace: dict[str, Any]) -> set[str]:
+    codes = list(_code_of(value, namespace))
+    if not isinstance(value, type):
+        return {name for code in codes for name in code.co_names}
+    # `co_names` is quicker, but would take `self.predict` for an exercise called `predict`.
+    steps = (step for code in codes for step in dis.get_instructions(code))
+    bases = {base.__name__ for base in value.__bases__ if namespace.get(base.__name__) is base}
+    return bases | {step.argval for step in steps if step.opname == "LOAD_GLOBAL"}
 
 
 def forbidden_use(
@@ -44,16 +54,29 @@ def _library_names(value: Any, namespace: dict[str, Any]) -> set[str]:
     """An imported thing's real name and package, whatever the student calls it."""
     if isinstance(value, ModuleType):
         return {value.__name__.partition(".")[0]}
+    if isinstance(value, type) and value.__module__ == namespace.get("__name__"):
+        # A class of the student's own may inherit a library's work, or hold it as an attribute.
+        held = [*value.__bases__, *map(_unwrapped, vars(value).values())]
+        return set().union(*(_library_names(each, namespace) for each in held))
     if not callable(value) or any(_code_of(value, namespace)):
         return set()
     package = str(getattr(value, "__module__", "")).partition(".")[0]
     return {str(getattr(value, "__name__", "")), package}
 
 
+def _unwrapped(member: Any) -> Any:
+    """The function inside a property, or a static or class method."""
+    if isinstance(member, (staticmethod, classmethod)):
+        return member.__func__
+    if isinstance(member, cached_property):
+        return member.func
+    return member.fget if isinstance(member, property) else member
+
+
 def _code_of(value: Any, namespace: dict[str, Any]) -> Iterator[CodeType]:
     """The code of a function or class written in the notebook, nested functions included."""
     if isinstance(value, type):
-        members = list(vars(value).values())
+        members = list(map(_unwrapped, vars(value).values()))
     else:
         members = [value] if callable(value) else []
     members += [getattr(member, "__wrapped__", None) for member in members]

@@ -1,22 +1,40 @@
 """Values written out for a student to read."""
 
 import re
+import textwrap
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
 from coursekit.checks.codec import Opaque, Seed
+from coursekit.checks.frames import is_table
 
 MAX_CHARACTERS = 400
+MAX_TABLE_CHARACTERS = 1200
 
 
 def show(value: Any) -> str:
-    """`value` on one line, much as a student would type it."""
+    """`value` on one line, much as a student would type it. A table has lines of its own."""
     text = _show(value)
-    return text if len(text) <= MAX_CHARACTERS else text[:MAX_CHARACTERS] + " ..."
+    limit = MAX_TABLE_CHARACTERS if "\n" in text else MAX_CHARACTERS
+    return text if len(text) <= limit else text[:limit] + " ..."
+
+
+def show_arguments(args: Sequence[Any], kwargs: dict[str, Any]) -> str:
+    return ", ".join([*map(show, args), *(f"{key}={show(item)}" for key, item in kwargs.items())])
+
+
+def tidied(sentences: str) -> str:
+    """Without the spaces and punctuation that a table leaves stranded in a sentence."""
+    return re.sub(r" *\n(?:, |\. ?| (?=[a-z]))?\n?", "\n", sentences).rstrip()
 
 
 def _show(value: Any) -> str:
+    if is_table(value):
+        size = {"max_rows": 10} | ({"max_cols": 8, "max_colwidth": 30} if value.ndim > 1 else {})
+        grid = value.to_string(float_format=lambda number: _show(float(number)), **size)
+        return f"\n{textwrap.indent(grid, '    ')}\n"
     if isinstance(value, np.ndarray):
         with np.printoptions(precision=6, threshold=60, suppress=True, legacy=False):
             text = np.array2string(value, separator=", ")

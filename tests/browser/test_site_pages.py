@@ -44,7 +44,7 @@ class Quiet(SimpleHTTPRequestHandler):
 def root(tmp_path_factory):
     root = tmp_path_factory.mktemp("book") / "a course"
     init(root)
-    assert "Warning:" not in run("course", "site", cwd=root)
+    assert "Warning:" not in run("course", "site", "--answers", cwd=root)
     run("course", "site", "--no-answers", "--to", "plain", cwd=root)
     return root
 

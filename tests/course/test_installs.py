@@ -1,5 +1,6 @@
 """The course as people install it. These make environments, so they need a package index."""
 
+import functools
 import json
 import os
 import shutil
@@ -12,7 +13,7 @@ from pathlib import Path
 import pytest
 
 from course_utils.course import Course
-from course_utils.term.handout import REQUIREMENTS, write_handout
+from course_utils.term.handout import write_handout
 from tests.support import (
     ASSIGNMENTS,
     HEADER,
@@ -143,20 +144,28 @@ def test_confinement_holds_however_it_is_installed_and_whoever_runs_it(
 
 
 @pytest.fixture(scope="module")
-def students_python(shared):
-    (shared / "requirements.txt").write_text(REQUIREMENTS)
-    python = environment(shared / "student")
-    pip(python, "--compile", "-r", shared / "requirements.txt")
-    return python
+def python_with(shared):
+    """A student's Python, which has these requirements and no others."""
+
+    @functools.cache
+    def made(requirements):
+        folder = Path(tempfile.mkdtemp(dir=shared))
+        (folder / "requirements.txt").write_text(requirements)
+        python = environment(folder / "student")
+        pip(python, "--compile", "-r", folder / "requirements.txt")
+        return python
+
+    return made
 
 
 @pytest.mark.xdist_group("handouts")
 @pytest.mark.parametrize("assignment", ASSIGNMENTS)
-def test_the_handout_runs_solved_with_only_what_it_declares(students_python, assignment, tmp_path):
+def test_the_handout_runs_solved_with_only_what_it_declares(python_with, assignment, tmp_path):
     room = Classroom.create(tmp_path / "course", assignment)
     folder = tmp_path / "mes devoirs été"
     with zipfile.ZipFile(write_handout(Course.open(room.root), assignment)) as archive:
         archive.extractall(folder)
+    students_python = python_with((folder / "requirements.txt").read_text())
     (folder / room.master.name).write_text(json.dumps(room.solved()))
     ascii_only = {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
     clean = {"PATH": str(students_python.parent), "HOME": str(tmp_path), "OMP_NUM_THREADS": "1"}

@@ -129,7 +129,13 @@ def test_otter_run_gives_the_points_and_messages_of_course_grade(room):
         assert secret_of(room.root).encode() not in archive.read("plan.pickle")
     assert f"python=3.{sys.version_info.minor}" in conda
     names = {line.partition("==")[0] for line in pip["pip"]}
-    assert {"numpy", "scikit-learn", "pyseccomp"} <= names and "ml-course" not in names
+    assert {
+        "numpy",
+        "scikit-learn",
+        "pyseccomp",
+        "nh3",
+        "pillow",
+    } <= names and "ml-course" not in names
     assert not [name for name in packages if "reference" in name or name.endswith(".ipynb")]
 
 

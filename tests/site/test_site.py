@@ -65,6 +65,15 @@ def test_no_answer_survives_a_build_without_answers(room):
     assert not list(room.root.glob("site/**/*.png")) and not list(room.root.glob(".site*"))
 
 
+@pytest.mark.parametrize("checkout", [False, True])
+def test_only_a_checkout_of_the_project_shows_answers_unasked(room, checkout):
+    if checkout:
+        (room.root / "course_utils/reference").mkdir(parents=True)
+    assert ("--answers" in room.run("course", "site")) is not checkout
+    held = everything_in(room.root / "site")
+    assert {answer in held for answer in answers_of(room)} == {checkout}
+
+
 def test_answers_are_folded_and_the_noise_is_gone(room):
     site = build(room)
     page = parsed(site / PAGE)
@@ -120,7 +129,7 @@ def test_an_instructors_own_notebook(room):
         (folder := room.root / step / "week é").mkdir()
         nbformat.write(new_notebook(cells=cells), folder / "lab #1.ipynb")
         (folder / "map.png").write_bytes(picture.getvalue())
-    assert "shown as plain text: $\\no$" in room.run("course", "site")
+    assert "shown as plain text: $\\no$" in room.run("course", "site", "--answers")
     folder = room.root / "site/week é"
     page = parsed(folder / "lab #1.html").main
     assert not page.select("script, b, i") and "<i>x</i>" in page.text

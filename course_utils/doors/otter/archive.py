@@ -9,7 +9,9 @@ import tempfile
 import zipfile
 from pathlib import Path
 
-from course_utils.authoring.kit import KIT, imported_modules
+from course_utils.authoring.build import support_files
+from course_utils.authoring.kit import KIT
+from course_utils.authoring.requirements import distributions
 from course_utils.course import Course
 from course_utils.doors.otter import LAUNCHER, PLACEHOLDER, PLAN
 from course_utils.doors.otter.container import Packed
@@ -30,7 +32,7 @@ GRADER = [
     "sandbox/*.py",
 ]
 REQUIRED = """
-    ipython matplotlib numpy psutil py-landlock pyseccomp scikit-learn scipy threadpoolctl
+    nh3 pillow psutil py-landlock pyseccomp scikit-learn scipy threadpoolctl
 """.split()  # noqa: SIM905
 OPEN_PYTHON = b"""
 # Python is under /root, and student code that runs as another user must be able to import from it.
@@ -46,7 +48,7 @@ def write_autograder(course: Course, assignment: str, extra: list[str]) -> tuple
     plan = make_plan(course, assignment, confined=True)
     packed = Packed(plan, list(course.directory.ignore), course.settings.unconfined)
     with tempfile.TemporaryDirectory() as scratch:
-        entries = _generated_by_otter(Path(scratch), [*_requirements(plan), *extra])
+        entries = _generated_by_otter(Path(scratch), [*_requirements(course, plan), *extra])
         write_zip(packages := Path(scratch, "packages.zip"), _packages().items())
         entries[packages.name] = packages.read_bytes()
     entries["setup.sh"] += OPEN_PYTHON
@@ -78,13 +80,14 @@ def _generated_by_otter(scratch: Path, requirements: list[str]) -> dict[str, byt
         return {name: archive.read(name) for name in archive.namelist()}
 
 
-def _requirements(plan: Plan) -> list[str]:
+def _requirements(course: Course, plan: Plan) -> list[str]:
     """What the grader and the masters import, at the versions that made the expected values."""
     cells = [cell for master in plan.masters for cell in master.solved]
-    modules = imported_modules(cell.source for cell in cells if cell.is_code)
-    tops = {module.partition(".")[0] for module in modules} - {PACKAGE.name, KIT.name}
-    providers = importlib.metadata.packages_distributions()
-    names = {name.lower() for top in tops for name in providers.get(top, [])}
+    support = support_files(course, course.path("source", plan.assignment))
+    names, _ = distributions(
+        (cell.source for cell in cells if cell.is_code),
+        {name: path.read_bytes() for name, path in support.items()},
+    )
     return [_pinned(name) for name in sorted(names.union(REQUIRED))]
 
 
