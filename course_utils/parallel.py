@@ -8,7 +8,7 @@ import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ProcessPoolExecutor
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from threadpoolctl import threadpool_limits
 
@@ -41,6 +41,8 @@ def forked(work: Callable[[Item], Answer], jobs: int) -> Iterator[Callable[[Item
     except BaseException:
         for worker in list(pool._processes.values()):  # Else they finish what they have begun.
             worker.kill()
+        # One may have died halfway through an answer, for the rest of which the pool would wait.
+        cast(Any, pool)._result_queue._writer.close()
         raise
     finally:
         pool.shutdown(cancel_futures=True)

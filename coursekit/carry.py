@@ -12,9 +12,10 @@ from coursekit.checks.sheet import SUFFIX, Sheet
 from coursekit.notebook.cells import Cell, RawCell, Unreadable, read_cells
 from coursekit.notebook.code import as_python
 from coursekit.notebook.copies import likeness
-from coursekit.notebook.merge import corrected_answer, merged
+from coursekit.notebook.merge import lines_not_in, merged, with_new_docstrings
 from coursekit.notebook.outline import PROMPT, Outline, Placed, best_copies
 
+UNSEEN = "In the corrected notebook, the cell above has these lines, which yours lacks:"
 UNPLACED = "## From your old notebook\n\nThese have no place in the corrected one."
 
 
@@ -130,7 +131,11 @@ class _Carrier:
         if cell.kind != home.cell.kind and (cell.is_code or not home.role.is_editable):
             pass
         elif home.role.is_editable:
-            text = corrected_answer(base if self.exact else "", cell.source, new, home.cell.is_code)
+            base = base if self.exact else ""
+            text = with_new_docstrings(base, cell.source, new)
+            if unseen := lines_not_in(new, base, text):
+                quoted = _quoted(home.cell, "\n".join(unseen))
+                group.append(_plain(Cell("markdown", f"{UNSEEN}\n\n{quoted}")))
         elif self.exact:
             text = merged(base, cell.source, new)
             text = None if text and cell.is_code and as_python(text) is None else text
@@ -142,10 +147,9 @@ class _Carrier:
             group[0] = _plain(replace(cell, source=text, attachments=pictures)) | {
                 key: group[0][key] for key in ("id", "metadata") if key in group[0]
             }
-            kept = set(map(str.strip, text.split("\n")))
-            if lost := [line for line in mine.own_lines if line.strip() not in kept]:
+            if lost := lines_not_in("\n".join(mine.own_lines), text):
                 self._put_at_the_end(cell, "\n".join(lost))
-        if text != cell.source:
+        if text != cell.source or len(group) > 1:
             self.report.both.append(_title(home.cell))
         if home.role.is_editable:
             self.report.answers.append(home.grade_id)
@@ -154,7 +158,7 @@ class _Carrier:
 
     def _put_at_the_end(self, cell: Cell, text: str) -> None:
         """As Markdown, so that it replaces no answer."""
-        text = f"From {_title(cell)}:\n\n" + (f"````python\n{text}\n````" if cell.is_code else text)
+        text = f"From {_title(cell)}:\n\n{_quoted(cell, text)}"
         if not any(each.cell.source == text for each in self.target):
             self.unplaced.append(_plain(Cell("markdown", text, attachments=cell.attachments)))
             self.report.at_the_end.append(_title(cell))
@@ -184,6 +188,10 @@ def _plain(cell: Cell) -> RawCell:
     if cell.is_code:
         return raw | {"outputs": [], "execution_count": None}
     return raw | ({"attachments": cell.attachments} if cell.attachments else {})
+
+
+def _quoted(cell: Cell, text: str) -> str:
+    return f"````python\n{text}\n````" if cell.is_code else text
 
 
 def _title(cell: Cell) -> str:

@@ -6,6 +6,8 @@ A test here fails when such a part changes, and when the source begins to use an
 import ast
 import inspect
 import pkgutil
+from concurrent.futures import ProcessPoolExecutor
+from operator import attrgetter
 
 import pytest
 
@@ -32,6 +34,7 @@ PARTS = {
     "IPython.core.compilerop:CachingCompiler.get_code_name": "self raw_code transformed_code number",
     # Workers must end at once on an error.
     "concurrent.futures:ProcessPoolExecutor._processes": None,
+    "concurrent.futures:ProcessPoolExecutor._result_queue._writer": None,
     # `Checker` finds the notebook's names, and a stream finds who wrote to it.
     "sys:_getframe": None,
     # An answer that comes from a master must have source to read back.
@@ -62,19 +65,23 @@ def test_it_is_still_as_we_use_it(part, tmp_path, monkeypatch):
         monkeypatch.chdir(tmp_path)
         (tmp_path / "setup.cfg").write_text("[mutmut]\nsource_paths=.\n")
         pytest.importorskip("mutmut")
-    if part.endswith("._processes"):
-        with pkgutil.resolve_name(part.rpartition(".")[0])(1) as pool:
-            assert pool._processes == {}
+    if "ProcessPoolExecutor" in part:  # These belong to each pool.
+        with ProcessPoolExecutor(1) as pool:
+            assert attrgetter(part.partition("Executor.")[2])(pool) is not None
     elif (found := pkgutil.resolve_name(part)) is None or PARTS[part] is not None:
         assert list(inspect.signature(found).parameters) == PARTS[part].split()
 
 
 def test_the_source_uses_no_other():
-    used, own = set(), set()
+    used, own = set(), {"_exit"}  # That one is documented.
     for path in [*ROOT.glob("course_utils/**/*.py"), *ROOT.glob("coursekit/**/*.py")]:
         for node in ast.walk(ast.parse(path.read_bytes())):
             match node:
-                case ast.FunctionDef(name) | ast.AnnAssign(ast.Name(name)):
+                case (
+                    ast.FunctionDef(name)
+                    | ast.AsyncFunctionDef(name)
+                    | ast.AnnAssign(ast.Name(name))
+                ):
                     own.add(name)
                 case ast.Attribute(ast.Name("self"), name, ast.Store()):
                     own.add(name)
@@ -85,4 +92,5 @@ def test_the_source_uses_no_other():
                     used.update(module.split("."), *(alias.name.split(".") for alias in names))
     private = {name for name in used - own if name.startswith("_") and not name.endswith("__")}
     listed = {name for part in PARTS for name in part.replace(":", ".").split(".")}
-    assert "_getframe" in private and not private - listed
+    assert "_getframe" in private
+    assert private - listed == set()

@@ -23,26 +23,20 @@ def merged(base: str, mine: str, new: str) -> str | None:
     return "\n".join(result + lines[at:])
 
 
-def corrected_answer(base: str, mine: str, new: str, is_code: bool) -> str:
-    """The answer, doing just what it did. Docstrings are corrected, and the rest is quoted."""
-    if is_code and compiles(mine) and compiles(new):
-        old, theirs = _docstrings(base), _docstrings(mine)
-        lines = mine.split("\n")
-        for name, (start, stop, _) in sorted(theirs.items(), key=lambda item: -item[1][0]):
-            if (text := _docstrings(new).get(name)) and (
-                name not in old or old[name][2] != text[2]
-            ):
-                lines[start:stop] = text[2]
-        mine = swapped if compiles(swapped := "\n".join(lines)) else mine
-    known = set(map(str.strip, [*base.split("\n"), *mine.split("\n"), ""]))
-    quoted = [
-        s for s in new.split("\n") if s.strip() not in known and not PROMPT.fullmatch(s.strip())
+def with_new_docstrings(base: str, mine: str, new: str) -> str:
+    """An answer that does just what it did, with each docstring that has been corrected."""
+    lines, old, corrected = mine.split("\n"), _docstrings(base), _docstrings(new)
+    for name, (start, stop, _) in sorted(_docstrings(mine).items(), key=lambda item: -item[1][0]):
+        if name in corrected and (name not in old or old[name][2] != corrected[name][2]):
+            lines[start:stop] = corrected[name][2]
+    return swapped if compiles(swapped := "\n".join(lines)) else mine
+
+
+def lines_not_in(text: str, *others: str) -> list[str]:
+    known = {line.strip() for other in others for line in other.split("\n")} | {""}
+    return [
+        s for s in text.split("\n") if s.strip() not in known and not PROMPT.fullmatch(s.strip())
     ]
-    if not quoted:
-        return mine
-    mark = "# " if is_code else "> "
-    notice = ["The corrected notebook has these lines here too:", *quoted]
-    return "\n".join([mine.rstrip(), "", *(mark + line for line in notice)])
 
 
 def _edits(lines: list[str], text: str) -> list[Edit]:

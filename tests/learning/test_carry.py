@@ -184,8 +184,10 @@ def test_a_corrected_signature_is_quoted_and_the_answer_still_runs(tmp_path):
     notebook, release = released(), released()
     cell(notebook, "predict")["source"] = EXERCISES["predict"].source
     cell(release, "predict")["source"] = cell(release, "predict")["source"].replace("(X:", "(rows:")
-    source = cell(carried(tmp_path, notebook, release)[0], "predict")["source"]
-    assert source.startswith(EXERCISES["predict"].source) and "\n# def predict(rows:" in source
+    result, said = carried(tmp_path, notebook, release)
+    answer, quoted = result["cells"][index_of(result, "predict") :][:2]
+    assert answer["source"] == EXERCISES["predict"].source and "again:\n  predict" in said
+    assert quoted["cell_type"] == "markdown" and "def predict(rows:" in quoted["source"]
 
 
 def test_what_has_no_place_goes_at_the_end_and_is_listed(tmp_path):
