@@ -2,10 +2,11 @@
 
 import contextlib
 import logging
+import os
 import shutil
 import sys
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -103,9 +104,33 @@ class Course:
     def assignment(self, wanted: str) -> str:
         return self.assignments([wanted])[0]
 
-    def students(self, step: str, assignment: str) -> list[str]:
+    def students(
+        self, step: str, assignment: str, like: Callable[[str], object] = bool
+    ) -> list[str]:
         """Those who have a folder for this assignment at this step."""
-        return self._fill(step, assignment, "{}")
+        return self._fill(step, assignment, "{}", like)
+
+    def hand_ins(self, assignments: list[str]) -> dict[str, set[str]]:
+        excluded = set(self.directory.student_id_exclude.split(","))
+        return {name: set(self.students("submitted", name)) - excluded for name in assignments}
+
+    def by_assignment(self, setting: dict[str, Any]) -> dict[str, Any]:
+        """A setting's values by each assignment's full name. "*" stays as it is."""
+        return {
+            key if key == "*" else self.assignment(key): value for key, value in setting.items()
+        }
+
+    @property
+    def has_late_policy(self) -> bool:
+        return bool(
+            self.settings.late_percent_per_day or self.settings.slip_days or self.has_late_plugin
+        )
+
+    @property
+    def has_late_plugin(self) -> bool:
+        return bool(
+            self.config.get("LateSubmissionPlugin") or self.config.get("AssignLatePenalties")
+        )
 
     def masters(self, assignment: str) -> list[Path]:
         return sorted(self.path("source", assignment).glob("[!.]*.ipynb"))
@@ -139,12 +164,14 @@ class Course:
         except OperationalError as error:
             raise CourseError(f"The gradebook cannot be used: {error.orig}") from error
 
-    def _fill(self, step: str, assignment: str, student: str) -> list[str]:
+    def _fill(
+        self, step: str, assignment: str, student: str, like: Callable[[str], object] = bool
+    ) -> list[str]:
         """The names that, put in place of "{}", give a folder that exists."""
         parts = self.path(step, assignment, student).parts
         at = parts.index("{}")
-        parent = Path(*parts[:at])
-        entries = sorted(parent.iterdir()) if parent.is_dir() else []
+        parent, rest = os.path.join(*parts[:at]), os.sep.join(parts[at + 1 :])
+        names = sorted(filter(like, os.listdir(parent))) if os.path.isdir(parent) else []
         return [
-            e.name for e in entries if e.name[0] != "." and e.joinpath(*parts[at + 1 :]).is_dir()
+            name for name in names if name[0] != "." and os.path.isdir(f"{parent}/{name}/{rest}")
         ]

@@ -2,13 +2,16 @@
 
 import os
 from dataclasses import fields
+from functools import cached_property
 from typing import Any
+from zoneinfo import ZoneInfo
 
-from traitlets import Bool, Dict, Float, List, Unicode
+from traitlets import Bool, Dict, Float, Int, List, Unicode
 from traitlets.config import Configurable
 
 from course_utils.errors import CourseError
 from course_utils.limits import Limits
+from course_utils.times import zone_named
 
 
 class CourseGrader(Configurable):
@@ -20,6 +23,16 @@ class CourseGrader(Configurable):
     late_percent_per_day = Float(0, min=0, max=100).tag(config=True)
     late_grace_minutes = Float(0, min=0).tag(config=True)
     late_cap_percent = Float(100, min=0, max=100).tag(config=True)
+    slip_days = Int(0, min=0, help="Free late days for the term.").tag(config=True)
+    timezone = Unicode("", help="Of times that name none, as in Europe/Berlin.").tag(config=True)
+    weights = Dict(help="Of each assignment in the term's total.").tag(config=True)
+    drop_lowest = Int(0, min=0, help="How many assignments the total leaves out.").tag(config=True)
+    never_drop = List(Unicode(), help="Assignments that always count.").tag(config=True)
+    columns = Dict(help="The platform's title for each assignment.").tag(config=True)
+
+    @cached_property
+    def zone(self) -> ZoneInfo | None:
+        return zone_named(self.timezone) if self.timezone else None
 
     def variables(self) -> dict[str, str]:
         """The environment variables that the course names, with their values."""

@@ -62,7 +62,7 @@ def simulate(
     ] = False,
 ) -> None:
     """Fill submitted/ with a made-up class, built from the known mistakes."""
-    from course_utils.gradebook.students import remove_made_up
+    from course_utils.gradebook.made_up import remove_made_up
     from course_utils.term.simulate import simulate
 
     course = open_course()

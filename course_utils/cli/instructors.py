@@ -37,6 +37,7 @@ class Format(StrEnum):
     canvas = "canvas"
     moodle = "moodle"
     blackboard = "blackboard"
+    term = "term"
 
 
 class Missing(StrEnum):
@@ -117,21 +118,6 @@ def collect(
 
 
 @app.command()
-def extend(
-    assignment: Assignment,
-    student: str,
-    days: Annotated[float, typer.Option(min=0, max=1000, help="In all. 0 withdraws it.")],
-) -> None:
-    """Record an extension in nbgrader's gradebook, which has no command for it."""
-    from course_utils.gradebook.students import grant_extension
-
-    course = open_course()
-    name = course.assignment(assignment)
-    grant_extension(course, name, student, days)
-    print(f"{student} now has {days:g} more days for {name}. Next: `course export` again.")
-
-
-@app.command()
 def feedback(assignment: Assignment) -> None:
     """Write a page for each student under feedback/."""
     from course_utils.term.feedback import write_feedback
@@ -179,16 +165,15 @@ def export(
     ] = None,
 ) -> None:
     """Write grades for upload. Work with no grade is left blank unless --zero says otherwise."""
-    from course_utils.gradebook.standings import graded_assignments
     from course_utils.term.export import export
 
     course = open_course()
-    names = course.assignments(assignments) if assignments else graded_assignments(course)
-    if not names:
-        raise CourseError("Nothing has been graded yet. Run `course grade` first.")
+    names = course.assignments(assignments) if assignments else None
     result = export(course, names, format, to, roster, zero or [], column)
     print(
-        f"Wrote {count(result.grades, 'grade')} to {to}.", *map(printable, result.notes), sep="\n"
+        f"Wrote {count(len(result.sent), 'grade')} to {to}.",
+        *map(printable, result.notes),
+        sep="\n",
     )
     for heading, students in result.lists.items():
         if students:

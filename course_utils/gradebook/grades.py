@@ -1,7 +1,7 @@
 """The one writer of grades: a transaction a submission."""
 
 import json
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any
 
 import nbformat
@@ -10,19 +10,23 @@ from nbgrader.preprocessors import AssignLatePenalties
 from sqlalchemy import Connection, Table, bindparam, func, insert, select, update
 
 from course_utils.course import Course
+from course_utils.gradebook.history import log
 from course_utils.gradebook.record import Record
 from course_utils.gradebook.schema import (
     COMMENTS,
+    DECISIONS,
     GRADES,
     NOTEBOOKS,
     RECORDS,
     SECRETS,
     STUDENTS,
     SUBMISSIONS,
+    put,
 )
 from course_utils.grading.result import NotebookResult, Result
 
 CellKey = tuple[str, str]  # A notebook and a grade id.
+Moves = dict[str, tuple[float | None, float | None]]  # Automatic scores, as they were and are.
 
 
 class Grades:
@@ -43,6 +47,13 @@ class Grades:
         self.commented = {
             n.name: {c.name: c.id for c in n.solution_cells + n.task_cells} for n in row.notebooks
         }
+        self.extensions = {  # Those that were granted before there was a submission to hold them.
+            each.student: each.until - self.due if each.until and self.due else timedelta(each.days)
+            for each in self.book.db.execute(
+                select(DECISIONS).filter_by(assignment=self.assignment)
+            )
+            if each.days or (each.until and self.due)
+        }
         self.book.db.rollback()
 
     def totals(self) -> dict[str, float]:
@@ -50,6 +61,11 @@ class Grades:
         query = self._of_grades(func.sum(api.Grade.score)).group_by(SUBMISSIONS.c.student_id)
         with self.engine.connect() as db:
             return {student: round(total, 6) for student, total in db.execute(query)}
+
+    def timestamps(self) -> dict[str, datetime | None]:
+        query = select(SUBMISSIONS.c.student_id, SUBMISSIONS.c.timestamp)
+        with self.engine.connect() as db:
+            return dict(db.execute(query.filter_by(assignment_id=self.assignment_id)).all())
 
     def waiting(self) -> dict[tuple[str, CellKey], bool]:
         """Each student's cells that wait for a person, and whether a person has been there."""
@@ -65,13 +81,18 @@ class Grades:
 
     def set_secret_digest(self, digest: str) -> None:
         with self.engine.begin() as db:
-            _replace(db, SECRETS, {"assignment": self.assignment}, digest=digest)
+            put(db, SECRETS, {"assignment": self.assignment, "digest": digest})
 
     def record(self, student: str) -> Record:
-        query = select(RECORDS.c.record).filter_by(assignment=self.assignment, student=student)
+        query = select(RECORDS.c.record, RECORDS.c.details)
         with self.engine.connect() as db:
-            text = db.scalar(query)
-        return Record.read(json.loads(text)) if text else Record()
+            row = db.execute(query.filter_by(assignment=self.assignment, student=student)).first()
+        return Record.read(*map(json.loads, row)) if row else Record()
+
+    def store_records(self, records: dict[str, Record]) -> None:
+        with self.engine.begin() as db:
+            keys = {s: {"assignment": self.assignment, "student": s} for s in records}
+            put(db, RECORDS, *(keys[student] | each.columns() for student, each in records.items()))
 
     def store(
         self, student: str, timestamp: datetime | None, result: Result, old: Record, new: Record
@@ -79,22 +100,29 @@ class Grades:
         with self.engine.begin() as db:
             _find_or_add(db, STUDENTS, id=student)
             key = {"assignment": self.assignment, "student": student}
-            _replace(db, RECORDS, key, record=new.to_json())
+            put(db, RECORDS, key | new.columns())
             owner = {"assignment_id": self.assignment_id, "student_id": student}
             if result.set_aside:
                 _withdraw(db, owner)
+                if old.set_aside != result.set_aside:
+                    log(db, self.assignment, student, f"set aside: {result.set_aside}")
                 return
             row = _find_or_add(db, SUBMISSIONS, **owner)
             # Work that another grader graded has no record, and only its time can tell.
             is_new = new.submission != old.submission if old.plan else timestamp != row.timestamp
-            if timestamp != row.timestamp:
-                db.execute(update(SUBMISSIONS).filter_by(id=row.id), {"timestamp": timestamp})
+            extension = row.extension or self.extensions.get(student)
+            if (timestamp, extension) != (row.timestamp, row.extension):
+                times = {"timestamp": timestamp, "extension": extension}
+                db.execute(update(SUBMISSIONS).filter_by(id=row.id), times)
+            moves = Moves()
             for name, each in result.notebooks.items():
                 ids = {"notebook_id": self.notebook_ids[name], "assignment_id": row.id}
                 before = old.work.get(name, {}) if is_new else None
-                self._store_notebook(db, name, _find_or_add(db, NOTEBOOKS, **ids).id, each, before)
-        if {"LateSubmissionPlugin", "AssignLatePenalties"} & self.course.config.keys():
-            self._apply_nbgrader_penalties(student)
+                notebook = _find_or_add(db, NOTEBOOKS, **ids).id
+                moves |= self._store_notebook(db, name, notebook, each, before)
+            if is_new or moves or not old.plan:
+                log(db, self.assignment, student, _story(result, moves, is_new, bool(old.plan)))
+        self.apply_nbgrader_penalties(student)
 
     def _store_notebook(
         self,
@@ -103,12 +131,12 @@ class Grades:
         notebook: str,
         result: NotebookResult,
         before: dict[str, str] | None,
-    ) -> None:
+    ) -> Moves:
         """`before` is the work that any marks were given for, or None if it is this same work."""
         graded, commented = self.graded[name], self.commented[name]
         grades = _rows(db, GRADES, notebook, graded)
         comments = _rows(db, COMMENTS, notebook, commented)
-        values, remarked = {}, False
+        values, moves, remarked = {}, Moves(), False
         for cell in result.work or result.scores:
             rewritten = before is not None and before.get(cell) != result.work.get(cell, "")
             # An answer has no score, so a comment on it bears on the test that comes next.
@@ -121,25 +149,38 @@ class Grades:
                 waits = remarked or _waits(row, score, stale, moved)
                 values[graded[cell]] = {"auto_score": score, "needs_manual_grade": waits}
                 remarked = False
+                moves |= {cell: (row.auto_score, score)} if row and moved else {}
         _save(db, GRADES, notebook, grades, values)
         blanks: dict[str, dict[str, Any]] = {
             id: {"auto_comment": "No response." if cell in result.blank else None}
             for cell, id in commented.items()
         }
         _save(db, COMMENTS, notebook, comments, blanks)
+        return moves
 
     def _of_grades(self, *columns: Any) -> Any:
         query = select(SUBMISSIONS.c.student_id, *columns)
         query = query.select_from(SUBMISSIONS.join(NOTEBOOKS).join(GRADES))
         return query.where(SUBMISSIONS.c.assignment_id == self.assignment_id)
 
-    def _apply_nbgrader_penalties(self, student: str) -> None:
-        for notebook in self.notebook_ids if self.due else []:
+    def apply_nbgrader_penalties(self, student: str) -> None:
+        """For nbgrader's own pages and export. Ours work the penalty out afresh."""
+        for notebook in self.notebook_ids if self.due and self.course.has_late_plugin else []:
             resources = self.course.resources(self.assignment, notebook)
             resources["nbgrader"]["student"] = student
             AssignLatePenalties(config=self.course.config).preprocess(
                 nbformat.v4.new_notebook(), resources
             )
+
+
+def _story(result: Result, moves: Moves, is_new: bool, again: bool) -> str:
+    total = sum(score or 0 for each in result.notebooks.values() for score in each.scores.values())
+    what = "graded" if not again else "new work graded" if is_new else "graded again"
+    changes = "".join(
+        f"; {cell} from {' to '.join('no score' if each is None else f'{each:g}' for each in move)}"
+        for cell, move in moves.items()
+    )
+    return f"{what}: {total:g} automatic points{changes}"
 
 
 def _waits(row: Any, score: float | None, stale: bool, moved: bool) -> bool:
@@ -161,14 +202,11 @@ def _withdraw(db: Connection, owner: dict[str, str]) -> None:
     db.execute(update(GRADES).where(theirs), {"auto_score": None, "needs_manual_grade": True})
 
 
-def _replace(db: Connection, table: Table, key: dict[str, str], **values: Any) -> None:
-    db.execute(table.delete().filter_by(**key))
-    db.execute(insert(table), key | values)
-
-
 def _find_or_add(db: Connection, table: Table, **key: str) -> Any:
-    found = db.execute(select(table).filter_by(**key)).first()
-    return found or db.execute(insert(table).returning(table), key).one()
+    query = select(table).filter_by(**key)
+    if not (found := db.execute(query).first()):
+        db.execute(insert(table), key)
+    return found or db.execute(query).one()
 
 
 def _rows(db: Connection, table: Table, notebook: str, cells: dict[str, str]) -> dict[str, Any]:

@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import dataclass, field, replace
+from operator import attrgetter
 from typing import Any
 
 from course_utils.gradebook.origin import Origin
@@ -10,12 +11,15 @@ from course_utils.grading.result import Result
 from coursekit.checks.verdict import Verdict
 from coursekit.replay.floor import Verdicts
 
+DETAILS = ("repairs", "tests", "verdicts", "obstacles", "work")
+
 
 @dataclass(frozen=True)
 class Record:
     """One student's last grading on one assignment."""
 
     submission: str = ""  # A digest of the files.
+    stamp: str = ""  # While their `stamp_of` is this, so is their digest.
     origin: Origin = field(default_factory=Origin)
     plan: str = ""
     context: str = ""
@@ -29,25 +33,26 @@ class Record:
     obstacles: dict[str, dict[str, str]] = field(default_factory=dict)
     work: dict[str, dict[str, str]] = field(default_factory=dict)  # What any marks are about.
 
-    def after(
-        self, plan: Plan, submission: str, origin: Origin, rendered: bool, result: Result
-    ) -> "Record":
-        """The record that takes this one's place. Marks outlast work that is set aside."""
+    def after(self, seen: "Record", plan: Plan, result: Result) -> "Record":
+        """`seen` says what was graded. Marks outlast work that is set aside."""
         notebooks = result.notebooks.items()
-        return Record(
-            submission,
-            origin,
-            plan.fingerprint,
-            plan.context,
-            rendered,
-            result.set_aside,
-            result.retry,
-            result.repairs,
-            {master.name: master.fingerprints for master in plan.masters},
-            {name: each.verdicts for name, each in notebooks},
-            {name: each.obstacles for name, each in notebooks},
-            self.work | {name: each.work for name, each in notebooks},
+        return replace(
+            seen,
+            plan=plan.fingerprint,
+            context=plan.context,
+            set_aside=result.set_aside,
+            retry=result.retry,
+            repairs=result.repairs,
+            tests={master.name: master.fingerprints for master in plan.masters},
+            verdicts={name: each.verdicts for name, each in notebooks},
+            obstacles={name: each.obstacles for name, each in notebooks},
+            work=self.work | {name: each.work for name, each in notebooks},
         )
+
+    def is_of(self, seen: "Record") -> bool:
+        """Whether grading what is `seen` would only repeat this."""
+        same = attrgetter("submission", "origin", "plan", "rendered")
+        return same(self) == same(seen) and not self.retry
 
     def still_valid(self, plan: Plan, submission: str) -> dict[str, Verdicts]:
         """The verdicts that a change to the course has not touched."""
@@ -67,13 +72,21 @@ class Record:
                         kept[name] = verdict
         return valid
 
-    def to_json(self) -> str:
-        return json.dumps(self, default=vars)
+    def columns(self) -> dict[str, str]:
+        """The details are most of it, and a term's totals need none of them."""
+        fields = dict(vars(self))
+        details = {name: fields.pop(name) for name in DETAILS}
+        return {
+            "record": json.dumps(fields, default=vars),
+            "details": json.dumps(details, default=vars),
+        }
 
     @classmethod
-    def read(cls, data: dict[str, Any]) -> "Record":
-        verdicts = {
+    def read(cls, brief: dict[str, Any], details: dict[str, Any] | None = None) -> "Record":
+        data = brief | (details or {})
+        data["origin"] = Origin(**data["origin"])
+        data["verdicts"] = {
             notebook: {name: Verdict(**verdict | {"name": name}) for name, verdict in each.items()}
-            for notebook, each in data["verdicts"].items()
+            for notebook, each in data.get("verdicts", {}).items()
         }
-        return replace(cls(**data), verdicts=verdicts, origin=Origin(**data["origin"]))
+        return cls(**data)

@@ -5,19 +5,25 @@ import json
 import shutil
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 from nbgrader import api
 from sqlalchemy import (
+    Boolean,
     Column,
     Connection,
+    DateTime,
+    Float,
     Integer,
     MetaData,
     String,
     Table,
     Text,
+    bindparam,
     insert,
     inspect,
     select,
+    update,
 )
 
 from course_utils.course import Course
@@ -38,21 +44,55 @@ STUDENTS, SUBMISSIONS, NOTEBOOKS, GRADES, COMMENTS = (
 )
 # Ours have no foreign keys, which would stop nbgrader from removing a student or an assignment.
 OURS = MetaData()
-FORMATS = Table("course_format", OURS, Column("version", Integer))
+
+
+def _table(name: str, keys: str, /, **columns: Any) -> Table:
+    primary = [Column(key, String(128), primary_key=True) for key in keys.split()]
+    return Table(f"course_{name}", OURS, *primary, *(Column(*each) for each in columns.items()))
+
+
 # It travels with the gradebook, so that an assistant's clone notices that its secret is another.
-SECRETS = Table(
-    "course_secret",
-    OURS,
-    Column("assignment", String(128), primary_key=True),
-    Column("digest", String(32)),
+SECRETS = _table("secret", "assignment", digest=String(32))
+RECORDS = _table("record", "assignment student", record=Text, details=Text)
+PEOPLE = _table("person", "student", section=Text, ids=Text, extra_days=Float, on_roster=Boolean)
+GROUPS = _table("group", "assignment student", name=Text, chosen=Boolean)
+DECISIONS = _table(
+    "decision",
+    "assignment student",
+    days=Float,
+    until=DateTime,
+    excused=Boolean,
+    days_late=Integer,
+    late_files=Text,
 )
-RECORDS = Table(
-    "course_record",
+SENT = _table("sent", "assignment student destination", points=Float, note=Text, time=DateTime)
+HISTORY = Table(
+    "course_history",
     OURS,
-    Column("assignment", String(128), primary_key=True),
-    Column("student", String(128), primary_key=True),
-    Column("record", Text),
+    Column("id", Integer, primary_key=True),
+    Column("time", DateTime),
+    Column("assignment", String(128)),
+    Column("student", String(128), index=True),
+    Column("text", Text),
 )
+FORMATS = _table("format", "", version=Integer)
+
+
+def put(db: Connection, table: Table, *rows: dict[str, Any]) -> None:
+    """Add these rows, or set the given columns of those that are there."""
+    keys = list(table.primary_key)
+    near = (key.in_({row[key.name] for row in rows}) for key in keys)
+    there = set(map(tuple, db.execute(select(*keys).where(*near))))
+    new, old = list[dict[str, Any]](), list[dict[str, Any]]()
+    for row in rows:
+        if tuple(row[key.name] for key in keys) in there:
+            old.append(row | {f"old_{key.name}": row[key.name] for key in keys})
+        else:
+            new.append(row)
+    if new:
+        db.execute(insert(table), new)
+    if old:
+        db.execute(update(table).where(*(key == bindparam(f"old_{key.name}") for key in keys)), old)
 
 
 @contextlib.contextmanager
@@ -71,7 +111,7 @@ def open_gradebook(course: Course) -> Iterator[api.Gradebook]:
 
 def _upgrade(course: Course, book: api.Gradebook, receipts: Path) -> None:
     with book.engine.begin() as db:
-        OURS.create_all(db, [SECRETS, RECORDS])
+        OURS.create_all(db, [table for table in OURS.tables.values() if table is not FORMATS])
         for path in receipts.glob("*/*.json"):
             _take_in(db, course, path.parent.name, path.stem, path.read_bytes())
         FORMATS.create(db, checkfirst=True)
@@ -91,5 +131,5 @@ def _take_in(db: Connection, course: Course, assignment: str, student: str, data
         return
     del old["unscored"]
     origin = Origin.read(course.path("submitted", assignment, student))
-    record = Record.read({"work": old.pop("answers"), "origin": vars(origin)} | old)
-    db.execute(insert(RECORDS), key | {"record": record.to_json()})
+    record = Record.read({"work": old.pop("answers"), "origin": vars(origin)}, old)
+    db.execute(insert(RECORDS), key | record.columns())

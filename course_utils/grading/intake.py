@@ -1,8 +1,9 @@
 """Reading a submitted folder, and finding in it the notebook for each master."""
 
+import fnmatch
+import functools
 import os
 import re
-from fnmatch import fnmatch
 from pathlib import Path, PurePosixPath
 
 from course_utils.files import digest
@@ -29,7 +30,13 @@ BOOKKEEPING = ["timestamp.txt", "submission_secret.txt"]
 
 
 def read_folder(folder: Path, limits: Limits, ignore: list[str]) -> dict[str, bytes]:
+    found = walk_folder(folder, limits, ignore)
+    return {name: Path(found[name]).read_bytes() for name in sorted(found)}
+
+
+def walk_folder(folder: Path, limits: Limits, ignore: list[str]) -> dict[str, os.DirEntry[str]]:
     """Its ordinary files by relative path. Links are not followed."""
+    ignored = _any_of(*LITTER, *ignore)
     if folder.is_symlink():
         raise SetAside("the folder is a link, and links are not followed")
     paths, total, count = {}, 0, 0
@@ -40,7 +47,7 @@ def read_folder(folder: Path, limits: Limits, ignore: list[str]) -> dict[str, by
             for entry in entries:
                 if (count := count + 1) > MAX_FILES:
                     raise SetAside(f"it has more than the limit of {MAX_FILES:,} files")
-                if any(fnmatch(entry.name, pattern) for pattern in LITTER + ignore):
+                if ignored.match(entry.name):
                     continue
                 if len(os.fsencode(prefix + entry.name)) > MAX_PATH_BYTES:
                     raise SetAside(f"a path in it is over the limit of {MAX_PATH_BYTES:,} bytes")
@@ -53,8 +60,13 @@ def read_folder(folder: Path, limits: Limits, ignore: list[str]) -> dict[str, by
                         raise SetAside(f"{entry.name} is over the limit of {limits.file_mb:g} MB")
                     if (total := total + size) > limits.disk_mb * MB:
                         raise SetAside(f"its files are over the limit of {limits.disk_mb:g} MB")
-                    paths[prefix + entry.name] = entry.path
-    return {name: Path(paths[name]).read_bytes() for name in sorted(paths)}
+                    paths[prefix + entry.name] = entry
+    return paths
+
+
+@functools.cache
+def _any_of(*patterns: str) -> re.Pattern[str]:
+    return re.compile("|".join(map(fnmatch.translate, patterns)))
 
 
 def fingerprint_of(files: dict[str, bytes]) -> str:

@@ -14,8 +14,9 @@ from course_utils import files
 from course_utils.authoring.build import support_files
 from course_utils.course import Course
 from course_utils.errors import CourseError
+from course_utils.gradebook.made_up import refuse_a_mixed_class
 from course_utils.gradebook.origin import Origin
-from course_utils.gradebook.students import add_students, refuse_a_mixed_class
+from course_utils.gradebook.people import Person, read_people, save_people
 from course_utils.grading.intake import BOOKKEEPING, fingerprint_of
 from course_utils.limits import MAX_FILES, MAX_PATH_BYTES, MB, Limits
 from course_utils.term.downloads import DAMAGED, opened, unpacked
@@ -87,7 +88,7 @@ def collect(
                 result.late.append(student)
     for student, outcome in outcomes.items():
         result.outcomes[outcome].append(student)
-    add_students(course, names)
+    save_people(course, [Person(s, n) for s, n in names.items() if s not in read_people(course)])
     return result
 
 

@@ -8,7 +8,8 @@ from pathlib import Path
 
 from course_utils import files
 from course_utils.course import Course
-from course_utils.gradebook.standings import Standing, Standings, read_standings
+from course_utils.gradebook.standing import Standing, Standings
+from course_utils.gradebook.standings import read_standings
 from course_utils.grading.intake import find_notebooks, read_folder
 from course_utils.grading.master import Master
 from course_utils.grading.result import SetAside
@@ -53,11 +54,11 @@ def write_feedback(course: Course, assignment: str) -> Written:
         folder = course.path("feedback", assignment, student)
         if not standing.has_scores:
             shutil.rmtree(folder, ignore_errors=True)  # A page on an earlier attempt would mislead.
-            result.skipped += [student] * (standing.status != "absent")
+            result.skipped += [student] * (standing.status not in ("absent", "excused"))
             continue
         handed_in, found = {}, None
         with contextlib.suppress(SetAside, OSError):  # The page can do without their code.
-            work = course.path("submitted", assignment, student)
+            work = course.path("submitted", assignment, standing.holder)
             handed_in = read_folder(work, limits, course.directory.ignore)
             found = {name: cells for name, (_, cells) in find_notebooks(handed_in, masters).items()}
         pages = {

@@ -5,21 +5,21 @@ import functools
 import shutil
 from collections.abc import Callable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
-
-from nbgrader.utils import parse_utc
 
 from course_utils.course import Course
 from course_utils.errors import CourseError
 from course_utils.files import digest, write_folder
 from course_utils.gradebook.cells import register_cells
 from course_utils.gradebook.grades import Grades
+from course_utils.gradebook.groups import Group, read_groups
+from course_utils.gradebook.hand_ins import read_hand_in, stamp_of
+from course_utils.gradebook.made_up import refuse_a_mixed_class
 from course_utils.gradebook.origin import Origin
 from course_utils.gradebook.record import Record
 from course_utils.gradebook.schema import open_gradebook
-from course_utils.gradebook.students import refuse_a_mixed_class
-from course_utils.grading.intake import NOTEBOOK_NAME, fingerprint_of, read_folder
+from course_utils.grading.intake import NOTEBOOK_NAME, fingerprint_of
 from course_utils.grading.plan import Plan, Submission
 from course_utils.grading.result import Result, SetAside
 from course_utils.grading.submission import working_files
@@ -48,8 +48,7 @@ class Request:
 class _Pending:
     submission: Submission
     old: Record
-    origin: Origin
-    fingerprint: str = ""
+    seen: Record  # What is known of the hand-in before it is graded.
     timestamp: datetime | None = None
 
 
@@ -69,12 +68,14 @@ def grade(
             f"Student code cannot be confined here: {reason}. If you trust it with your files, "
             "run `course grade --unconfined`, or set c.CourseGrader.unconfined = True."
         )
-    students = _students(course, request)
+    groups = read_groups(course, name)
+    students = _students(course, request, groups)
     plan = make_plan(course, name, confined, request.render)
     refuse_a_mixed_class(course)
     with course.lock("grading"), open_gradebook(course) as book:  # A second run waits here.
         grades = Grades(course, book, name)
         summary = Summary(name, grades.totals(), language)  # Before a dropped exercise's points go.
+        summary.set_aside |= {g.members[0]: g.problem for g in groups.values() if g.problem}
         register_cells(course, book, plan)
         grades.refresh()
         if language == "python":
@@ -84,16 +85,18 @@ def grade(
             )
             batch.run(students, server)
         else:
-            run_stock(course, name, request.students, request.force)
+            run_stock(course, name, students if groups or request.students else [], request.force)
             summary.graded = students
         summary.after, summary.waiting = grades.totals(), grades.waiting()
         return summary
 
 
-def _students(course: Course, request: Request) -> list[str]:
-    excluded = course.directory.student_id_exclude.split(",")
-    students = [s for s in course.students("submitted", request.assignment) if s not in excluded]
-    if absent := set(request.students) - set(students):
+def _students(course: Course, request: Request, groups: dict[str, Group]) -> list[str]:
+    """Of a group, only the member whose hand-in counts."""
+    (students,) = map(sorted, course.hand_ins([request.assignment]).values())
+    holders = {student: group.holder or student for student, group in groups.items()}
+    wanted = [holders.get(student, student) for student in request.students]
+    if absent := set(wanted) - set(students):
         raise CourseError(
             f"{', '.join(sorted(absent))} has no submission for {request.assignment}."
         )
@@ -102,7 +105,9 @@ def _students(course: Course, request: Request) -> list[str]:
             f"Nothing has been submitted for {request.assignment}. "
             "Use `course collect` or `nbgrader collect`, or try it out with `course simulate`."
         )
-    return list(dict.fromkeys(request.students)) or students
+    return [
+        s for s in dict.fromkeys(wanted or students) if s not in groups or groups[s].holder == s
+    ]
 
 
 def _check_secret(course: Course, grades: Grades, plan: Plan, request: Request) -> None:
@@ -145,40 +150,44 @@ class _Batch:
 
     def _pending(self, students: list[str]) -> Iterator[_Pending]:
         course, request, plan = self.course, self.request, self.plan
-        waiting = self.grades.waiting()
+        waiting, times, touched = self.grades.waiting(), self.grades.timestamps(), {}
         for student in students:
-            folder = course.path("submitted", plan.assignment, student)
-            old, origin = self.grades.record(student), Origin.read(folder)
+            folder, old = (
+                course.path("submitted", plan.assignment, student),
+                self.grades.record(student),
+            )
+            seen = Record(
+                stamp=stamp_of(folder, plan.limits, course.directory.ignore),
+                origin=Origin.read(folder),
+                rendered=request.render or (old.rendered and not request.force),
+            )
             try:
-                files = read_folder(folder, plan.limits, course.directory.ignore)
-                timestamp = _timestamp(files)
-            except (SetAside, OSError) as reason:
-                pending = _Pending(Submission(student, {}), old, origin)
+                files, timestamp = read_hand_in(course, plan.assignment, student)
+            except SetAside as reason:
+                pending = _Pending(Submission(student, {}), old, seen)
                 self._store(pending, Result(set_aside=str(reason), retry=True))
                 continue
-            fingerprint = fingerprint_of(files)
-            render = request.render or (old.rendered and not request.force)
-            same = (old.submission, old.plan, old.origin) == (fingerprint, plan.fingerprint, origin)
+            seen = replace(seen, submission=fingerprint_of(files), plan=plan.fingerprint)
             whole = old.set_aside or (
                 student in self.summary.before
                 and course.path("autograded", plan.assignment, student).is_dir()
+                and timestamp == times.get(student)  # The course's time zone may have changed.
             )
             # Whatever stood in a test's way may have gone, unless a person has marked it since.
             blocked = any(
                 (student, (n, test)) in waiting for n, o in old.obstacles.items() for test in o
             )
-            if (
-                same
-                and whole
-                and old.rendered == render
-                and not (request.force or old.retry or blocked)
-            ):
+            if whole and old.is_of(seen) and not (request.force or blocked):
+                if seen.stamp != old.stamp:
+                    touched[student] = replace(old, stamp=seen.stamp)
                 self.summary.add(student, old, fresh=False)
                 self.progress(self.summary.seen)
             else:
-                known = {} if request.force else old.still_valid(plan, fingerprint)
-                submission = Submission(student, files, render, known)
-                yield _Pending(submission, old, origin, fingerprint, timestamp)
+                known = {} if request.force else old.still_valid(plan, seen.submission)
+                yield _Pending(
+                    Submission(student, files, seen.rendered, known), old, seen, timestamp
+                )
+        self.grades.store_records(touched)
 
     def _workers(self, server: Server, students: int) -> contextlib.AbstractContextManager[Workers]:
         @functools.cache
@@ -211,15 +220,7 @@ class _Batch:
             }
             graded = {f"{n}.ipynb": e.notebook for n, e in result.notebooks.items() if e.notebook}
             write_folder(folder, files | graded)
-        new = old.after(self.plan, pending.fingerprint, pending.origin, submission.render, result)
+        new = old.after(pending.seen, self.plan, result)
         self.grades.store(submission.student, pending.timestamp, result, old, new)
         self.summary.add(submission.student, new, fresh=True)
         self.progress(self.summary.seen)
-
-
-def _timestamp(files: dict[str, bytes]) -> datetime | None:
-    text = files.get("timestamp.txt", b"").decode("utf-8-sig", errors="replace").strip()
-    try:
-        return parse_utc(text) if text else None
-    except (ValueError, OverflowError):
-        raise SetAside(f"its timestamp.txt holds {text[:40]!r}, which is not a time") from None

@@ -8,7 +8,8 @@ from pathlib import Path
 from course_utils import files
 from course_utils.course import Course
 from course_utils.gradebook.grades import CellKey
-from course_utils.gradebook.standings import Standing, Standings, read_standings
+from course_utils.gradebook.standing import Standing, Standings
+from course_utils.gradebook.standings import read_standings
 from course_utils.term.export import WHY_BLANK
 from course_utils.term.pages import TEMPLATES
 from coursekit.checks.sheet import SUFFIX, Sheet
@@ -104,11 +105,11 @@ def _attention(standings: Standings) -> dict[str, list[tuple[Standing, str]]]:
         for heading, applies, detail in [
             (
                 WHY_BLANK.get(each.status, "").capitalize(),
-                each.status != "graded",
-                each.record.set_aside,
+                each.status not in ("graded", "excused"),
+                each.set_aside,
             ),
             ("Below half marks", each.has_scores and share < 0.5, f"{share:.0%}"),
-            ("May be late, with no time to count days from", each.late_by_unknown_time, ""),
+            ("Late by an unknown time", bool(each.held), each.held),
         ]:
             if applies:
                 groups.setdefault(heading, []).append((each, detail))

@@ -9,9 +9,9 @@ from course_utils.authoring.loading import load_topic
 from course_utils.checks.exercise import Exercise
 from course_utils.course import Course
 from course_utils.errors import CourseError
-from course_utils.gradebook.students import (
+from course_utils.gradebook.made_up import (
     MADE_UP,
-    add_students,
+    add_made_up,
     refuse_a_mixed_class,
     remove_made_up,
 )
@@ -32,7 +32,7 @@ def simulate(course: Course, assignment: str, students: int, seed: int = 0) -> l
         for name in topics
     }
     names = [f"student-{number:0{max(3, len(str(students)))}}" for number in range(1, students + 1)]
-    add_students(course, dict.fromkeys(names, ""), made_up=True)
+    add_made_up(course, names)
     for student in names:
         rng = random.Random(f"{seed} {assignment} {student}")
         skill = rng.betavariate(5, 1.5)

@@ -7,7 +7,7 @@ import pytest
 
 from course_utils.errors import CourseError
 from course_utils.gradebook.grades import Grades
-from course_utils.gradebook.students import remove_made_up
+from course_utils.gradebook.made_up import remove_made_up
 from course_utils.term import planning
 from course_utils.term.collect import collect
 from course_utils.term.export import export

@@ -217,17 +217,19 @@ def test_the_whole_cycle(room, tmp_path, platform):
     timed = platform in (moodle, blackboard, gradescope)
     expected = dict.fromkeys(range(30), "38.00") | {
         TWIN: "36.00",
-        LATE: "30.40" if timed else "38.00",
+        LATE: "30.40" if timed else "" if platform is canvas else "38.00",
     }
     assert [row[4] for row in read(target)[-30:]] == list(
         (expected | dict.fromkeys([ABSENT, CORRUPT, UNMARKED], "")).values()
     )
-    assert [[c.removeprefix("'") for c in row[:4]] for row in read(target)] == [
-        row[:4] for row in read(people)
+    # A platform's own cells go back unchanged. Any other file is for a spreadsheet.
+    guard = "'" if kind == "csv" else ""
+    assert [row[:4] for row in read(target)] == [
+        [guard * cell.startswith("=") + cell for cell in row[:4]] for row in read(people)
     ]
-    assert not [cell for row in read(target) for cell in row if cell.startswith("=")]
     assert "In the roster but not the gradebook" in said
-    assert ("may be late" in said) == (not timed)
+    assert ("may be late" in said) == (platform is plain)
+    assert ("`course late 03-regression` decides" in said) == (platform is canvas)
 
     room.run("course", "extend", "03", ids[LATE], "--days", 2)
     export(room.course, [REGRESSION], kind, target, people, zero=["absent", "unmarked"])

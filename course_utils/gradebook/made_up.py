@@ -1,13 +1,13 @@
-"""The students in the gradebook, and their extensions."""
+"""The students of `course simulate`, who are never mixed with real ones."""
 
 import re
 import shutil
 
-from nbgrader.api import MissingEntry, Student
+from nbgrader.api import Student
 
 from course_utils.course import Course
 from course_utils.errors import CourseError
-from course_utils.gradebook.schema import RECORDS, open_gradebook
+from course_utils.gradebook.schema import HISTORY, RECORDS, SENT, STUDENTS, open_gradebook, put
 from course_utils.wording import listed
 
 MADE_UP_ID = re.compile(r"student-\d+")
@@ -15,35 +15,17 @@ MADE_UP_ID = re.compile(r"student-\d+")
 MADE_UP = "simulated.txt"
 
 
-def add_students(course: Course, names: dict[str, str], made_up: bool = False) -> None:
-    with open_gradebook(course) as book:
-        known = {student for (student,) in book.db.query(Student.id)}
-        # Platforms do not say where a name divides, so it is kept whole.
-        book.db.add_all(
-            Student(id=s, last_name=n[:128] or None, lms_user_id=MADE_UP if made_up else None)
-            for s, n in names.items()
-            if s not in known
-        )
-        book.db.commit()
-
-
-def grant_extension(course: Course, assignment: str, student: str, days: float) -> None:
-    with open_gradebook(course) as book:
-        try:
-            book.grant_extension(assignment, student, days=days)
-        except MissingEntry:
-            raise CourseError(
-                f"{student} has no graded submission for {assignment}. Grant it once they have one."
-            ) from None
+def add_made_up(course: Course, students: list[str]) -> None:
+    with open_gradebook(course) as book, book.engine.begin() as db:
+        put(db, STUDENTS, *({"id": student, "lms_user_id": MADE_UP} for student in students))
 
 
 def made_up_students(course: Course) -> set[str]:
     found = {
         student
         for assignment in course.assignments()
-        for student in course.students("submitted", assignment)
-        if MADE_UP_ID.fullmatch(student)
-        and (course.path("submitted", assignment, student) / MADE_UP).exists()
+        for student in course.students("submitted", assignment, MADE_UP_ID.fullmatch)
+        if (course.path("submitted", assignment, student) / MADE_UP).exists()
     }
     with open_gradebook(course) as book:
         return found.union(id for (id,) in book.db.query(Student.id).filter_by(lms_user_id=MADE_UP))
@@ -84,8 +66,9 @@ def remove_made_up(course: Course, assignment: str = "") -> int:
             for each in student.submissions:
                 if assignment in ("", each.name):
                     book.remove_submission(each.name, student.id)
-            theirs = RECORDS.delete().filter_by(student=student.id)
-            book.db.execute(theirs.filter_by(assignment=assignment) if assignment else theirs)
+            for table in (RECORDS, SENT, HISTORY):
+                theirs = table.delete().filter_by(student=student.id)
+                book.db.execute(theirs.filter_by(assignment=assignment) if assignment else theirs)
             if not student.submissions:
                 book.db.delete(student)
         book.db.commit()
