@@ -12,6 +12,7 @@ from collections.abc import Callable
 
 from benchmarks.bench import Bench, require_equal, scratch, simulated
 from benchmarks.plain import plain_course
+from benchmarks.term import graded_term
 from course_utils.course import Course
 from course_utils.layout import TEMPLATE
 from course_utils.learning.workspace import prepare
@@ -131,6 +132,16 @@ def scale(options: Options) -> None:
                 row(f"{label}, {students}", bench.time(f"course {command} {name}"))
 
 
+def term(options: Options) -> None:
+    """The commands that read a whole term, with 1,000 students and 12 assignments."""
+    with scratch() as root:
+        bench = graded_term(root, students=1000, assignments=12)
+        for command in ("status", "status s0500", "export --format term --to term.csv"):
+            row(command, min(bench.time(f"course {command}") for _ in range(3)))
+        row("export --to grades.csv, the first time", bench.time("course export --to grades.csv"))
+        row("status, after that", min(bench.time("course status") for _ in range(3)))
+
+
 def commands(options: Options) -> None:
     """Everything else that a person waits for, in the whole course."""
     with scratch() as root:
@@ -176,7 +187,15 @@ def commands(options: Options) -> None:
 
 
 def main() -> None:
-    every: list[Callable[[Options], None]] = [headline, rivals, assignments, plain, scale, commands]
+    every: list[Callable[[Options], None]] = [
+        headline,
+        rivals,
+        assignments,
+        plain,
+        scale,
+        term,
+        commands,
+    ]
     parts = {part.__name__: part for part in every}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", help=f"Any of: {', '.join(parts)}. All by default.")

@@ -1,5 +1,6 @@
 """A course to test in, driven as an instructor drives it."""
 
+import contextlib
 import json
 import re
 import subprocess
@@ -8,9 +9,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
+from typer.testing import CliRunner
 
 from benchmarks.bench import automatic_scores
 from course_utils.authoring.loading import load_topic
+from course_utils.cli import app
 from course_utils.course import Course
 from course_utils.gradebook.standings import read_standings
 from course_utils.sandbox.confine import unavailable
@@ -73,6 +76,10 @@ class Classroom:
     @classmethod
     def create(cls, root, assignment):
         init(root, [assignment])
+        return cls.at(root, assignment)
+
+    @classmethod
+    def at(cls, root, assignment):
         room = cls(root, assignment)
         if unavailable():
             room.configure("c.CourseGrader.unconfined = True")
@@ -133,6 +140,11 @@ class Classroom:
             r["grade_id"]: None if r["solution"] else r["points"] for r in roles if r.get("grade")
         }
 
+    def written(self):
+        """The points of each written question."""
+        roles = [cell["metadata"].get("nbgrader", {}) for cell in self.blank()["cells"]]
+        return {r["grade_id"]: r["points"] for r in roles if r.get("grade") and r["solution"]}
+
     def standing(self, student):
         return read_standings(self.course, self.assignment).students[student]
 
@@ -164,3 +176,11 @@ def insert_after(notebook, name, *cells):
 def letters(text):
     """What is left of a text however it was quoted, escaped or wrapped."""
     return re.sub(r"\\n|[\W_]", "", text)
+
+
+def course(root, *arguments, status=0):
+    """What `course` prints, run in this process to save its start-up."""
+    with contextlib.chdir(root):
+        done = CliRunner().invoke(app, [*map(str, arguments)], catch_exceptions=False)
+    assert done.exit_code == status, done.output
+    return done.output

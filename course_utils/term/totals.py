@@ -21,7 +21,7 @@ class Scheme:
         for name, weight in given.items():
             if not isinstance(weight, (int, float)) or weight < 0:
                 raise CourseError(
-                    f"c.CourseGrader.weights has {name}: {weight!r}. Give a number, 0 or more."
+                    f"c.CourseGrader.weights has {name}: {weight!r}. Give a number."
                 )
         if missing := [name for name in maxima if given and not {name, "*"} & given.keys()]:
             raise CourseError(
