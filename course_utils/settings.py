@@ -20,6 +20,7 @@ class CourseGrader(Configurable):
     limits = Dict(help='Changes to `Limits`, by assignment. "*" stands for all.').tag(config=True)
     readable = List(Unicode(), help="More folders that student code may read.").tag(config=True)
     environment = List(Unicode(), help="Variables that student code inherits.").tag(config=True)
+    leave_out = Dict(List(Unicode()), help="Exercises or tags, by assignment.").tag(config=True)
     late_percent_per_day = Float(0, min=0, max=100).tag(config=True)
     late_grace_minutes = Float(0, min=0).tag(config=True)
     late_cap_percent = Float(100, min=0, max=100).tag(config=True)

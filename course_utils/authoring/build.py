@@ -10,9 +10,9 @@ from nbformat import NotebookNode
 from nbgrader.utils import find_all_files
 
 from course_utils import files
+from course_utils.authoring.assigned import assigned_topic
 from course_utils.authoring.drift import same_data
 from course_utils.authoring.generate import generate, read_master
-from course_utils.authoring.loading import load_topic
 from course_utils.authoring.master import filled, sheet_of
 from course_utils.authoring.solution import solved, with_outputs
 from course_utils.course import Course
@@ -60,7 +60,7 @@ def _wanted(course: Course, assignment: str, rerun: bool) -> Changes:
     for path in course.masters(assignment):
         master = read_master(path)
         guided = topic_path(course.root, path.stem).exists()
-        if topic := guided and load_topic(course.root, path.stem):
+        if topic := guided and assigned_topic(course, assignment, path.stem):
             master, as_read = filled(master, topic), master
             if master != as_read:
                 wanted[path] = _notebook_bytes(master)

@@ -7,9 +7,9 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from course_utils.authoring.assigned import assigned_topic
 from course_utils.authoring.generate import read_master
 from course_utils.authoring.kit import kit_for
-from course_utils.authoring.loading import load_topic
 from course_utils.checks.exercise import Exercise
 from course_utils.checks.judge import HiddenTest, LocalRunner, Suite, judge, marks
 from course_utils.checks.suite import make_suite, public_checks
@@ -21,15 +21,15 @@ from coursekit.checks.compare import matches
 
 def breaches(course: Course, assignment: str, notebook: str, secrets: list[str]) -> list[str]:
     """Every way in which a built notebook's exercises fall short, under each of these secrets."""
-    topic = load_topic(course.root, notebook)
+    topic = assigned_topic(course, assignment, notebook)
     release = course.path("release", assignment) / f"{notebook}.ipynb"
     public = public_checks(topic)
     found = [*_of_release(topic, release, secrets)]
     for secret in secrets:
         suite = make_suite(topic, secret, public)
-        for name, exercise in topic.exercises.items():
+        for name, exercise in topic.asked.items():
             found += [f"{name}: {text}" for text in _of_test(topic, exercise, suite[name])]
-    for name, exercise in topic.exercises.items():
+    for name, exercise in topic.asked.items():
         found += [f"{name}: {text}" for text in _of_check(topic, exercise, suite[name])]
     return list(dict.fromkeys(found))
 
@@ -104,6 +104,8 @@ def _of_release(topic: Topic, path: Path, secrets: list[str]) -> Iterator[str]:
         if _squeezed(word) in text:
             yield f"students receive the text {word!r}"
     for name, exercise in topic.exercises.items():
+        if name in topic.given_solved:
+            continue
         bodies = [part.body for part in exercise.definition.parts]
         for body in bodies + [body for mistake in exercise.mistakes for body in mistake.bodies]:
             if len(_squeezed(body)) > 25 and _squeezed(body) in text:

@@ -12,6 +12,7 @@ from nbgrader.converters import GenerateAssignment
 from nbgrader.preprocessors import NbGraderPreprocessor, SaveCells
 from traitlets.utils.importstring import import_item
 
+from course_utils.authoring.shorter import LeaveOut, shortened
 from course_utils.course import Course
 from course_utils.errors import CourseError
 
@@ -34,18 +35,23 @@ def read_master(path: Path) -> NotebookNode:
 
 
 def generate(
-    course: Course, assignment: str, path: Path, master: NotebookNode
+    course: Course, assignment: str, path: Path, master: NotebookNode, whole: bool = False
 ) -> tuple[NotebookNode, NotebookNode]:
-    """The notebook as the gradebook records it (stubs and hidden tests), and as it is released."""
+    """The notebook as the gradebook records it (stubs and hidden tests), and as it is released.
+
+    With `whole`, it is as it would be if the course left nothing out.
+    """
     converter = GenerateAssignment(
         coursedir=course.directory,
         config=copy.deepcopy(course.config),
         log=logging.getLogger(__name__),
     )
-    notebook = recorded = copy.deepcopy(master)
+    notebook = recorded = copy.deepcopy(master if whole else shortened(course, assignment, master))
     resources = course.resources(assignment, path.stem)
     for entry in converter.preprocessors:
         kind = import_item(entry) if isinstance(entry, str) else entry
+        if issubclass(kind, LeaveOut):  # Done above, also in a course that lists its own steps.
+            continue
         if issubclass(kind, SaveCells):
             recorded = copy.deepcopy(notebook)
             continue

@@ -13,7 +13,7 @@ from pathlib import Path
 from course_utils.checks.definition import Definition, without_markers
 from course_utils.errors import CourseError
 from course_utils.layout import CONFIG_FILE, topic_path
-from coursekit.notebook.cells import Cell, RawCell, Role
+from coursekit.notebook.cells import GIVEN_SOLVED, Cell, RawCell, Role
 from coursekit.notebook.code import cell_digest
 from coursekit.notebook.outline import GIVEN_PREFIX
 
@@ -103,4 +103,5 @@ def _held(raw: RawCell) -> HeldCell | None:
     if not cell.is_code or cell.role not in (Role.GIVEN, Role.ANSWER):
         return None
     built = raw["metadata"].get("course", {}).get("built", "")
-    return HeldCell(cell.grade_id, cell.source, cell.role is Role.ANSWER, built)
+    source = cell.source.removeprefix(f"{GIVEN_SOLVED}\n")
+    return HeldCell(cell.grade_id, source, cell.role is Role.ANSWER, built)

@@ -25,7 +25,7 @@ class Mutant:
 
 def grade_mutants(topic: Topic, suite: Suite) -> Iterator[Mutant]:
     """A mutant counts as equivalent only if its exercise says so, with a reason."""
-    for name, exercise in topic.exercises.items():
+    for name, exercise in topic.asked.items():
         for source in _mutants(exercise):
             lines = difflib.ndiff(exercise.source.splitlines(), source.splitlines())
             edits = [(line[0], line[2:].strip()) for line in lines if line[0] in "+-"]

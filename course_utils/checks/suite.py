@@ -27,15 +27,15 @@ SHOWN = "In a driver's docstring, braces may hold only the name of a parameter"
 
 def public_checks(topic: Topic) -> dict[str, Any]:
     """The `exercises` part of a notebook's `.checks.json`."""
-    return {name: _public_check(topic, exercise) for name, exercise in topic.exercises.items()}
+    return {name: _public_check(topic, exercise) for name, exercise in topic.asked.items()}
 
 
 def make_suite(topic: Topic, secret: str, public: dict[str, Any] | None = None) -> Suite:
-    """Every exercise's hidden test under this secret."""
+    """The hidden test of each exercise that is asked, under this secret."""
     public = public or public_checks(topic)
     return {
         name: _hidden_test(topic, exercise, secret, public[name])
-        for name, exercise in topic.exercises.items()
+        for name, exercise in topic.asked.items()
     }
 
 

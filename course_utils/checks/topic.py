@@ -18,6 +18,12 @@ class Topic:
     name: str
     exercises: dict[str, Exercise]
     given: dict[str, Function] = field(default_factory=dict)  # Those written beside the tests.
+    left_out: frozenset[str] = frozenset()  # Exercises that students are not asked for.
+    given_solved: frozenset[str] = frozenset()  # Those of them that the notebook needs.
+
+    @property
+    def asked(self) -> dict[str, Exercise]:
+        return {name: each for name, each in self.exercises.items() if name not in self.left_out}
 
     def namespace(self) -> Namespace:
         """A private copy of the answers' modules, as a solved notebook would hold them."""

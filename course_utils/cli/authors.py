@@ -46,8 +46,8 @@ def verify(
     secrets: Annotated[int, typer.Option(min=1, help="How many made-up secrets to try.")] = 3,
 ) -> None:
     """Test the tests: stubs earn nothing, known mistakes are caught and named, nothing leaks."""
+    from course_utils.authoring.assigned import assigned_topic
     from course_utils.authoring.contract import breaches
-    from course_utils.authoring.loading import load_topic
     from course_utils.parallel import side_by_side
 
     course, failed = open_course(), False
@@ -55,7 +55,7 @@ def verify(
     topics, trials = course.topics(assignments), [f"trial-{n}" for n in range(secrets)]
     results = side_by_side(lambda topic: breaches(course, *topic, trials), topics)
     for (assignment, notebook), found in zip(topics, results, strict=True):
-        exercises = load_topic(course.root, notebook).exercises.values()
+        exercises = assigned_topic(course, assignment, notebook).asked.values()
         mistakes = sum(len(exercise.mistakes) for exercise in exercises)
         sizes = f"{count(len(exercises), 'exercise')}, {count(mistakes, 'known mistake')}"
         print(f"{assignment}: {sizes}, {count(len(found), 'problem')}")
@@ -71,7 +71,7 @@ def mutate(
     secret: Annotated[str, typer.Option(help="The made-up secret to use.")] = "trial-0",
 ) -> None:
     """Grade automatic mutants of every answer, and list those that the hidden tests miss."""
-    from course_utils.authoring.loading import load_topic
+    from course_utils.authoring.assigned import assigned_topic
     from course_utils.authoring.mutation import Mutant, grade_mutants
     from course_utils.checks.suite import make_suite
     from course_utils.parallel import side_by_side
@@ -80,7 +80,7 @@ def mutate(
     topics = course.topics(assignments)
 
     def graded(names: tuple[str, str]) -> list[Mutant]:
-        topic = load_topic(course.root, names[1])
+        topic = assigned_topic(course, *names)
         return list(grade_mutants(topic, make_suite(topic, secret)))
 
     for (assignment, _), mutants in zip(topics, side_by_side(graded, topics), strict=True):

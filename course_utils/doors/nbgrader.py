@@ -14,6 +14,7 @@ from traitlets.config import Config
 from course_utils.authoring.current import build_first, refuse_outdated
 from course_utils.authoring.generate import ClearBuildMarks
 from course_utils.authoring.kit import kit_for
+from course_utils.authoring.shorter import LeaveOut
 from course_utils.course import Course
 from course_utils.errors import CourseError
 from course_utils.gradebook.cells import SyncCells
@@ -27,7 +28,7 @@ def configure(c: Config) -> None:
     generating = [
         SyncCells if p is SaveCells else p for p in GenerateAssignment.preprocessors.default()
     ]
-    c.GenerateAssignment.preprocessors = [*generating, ClearBuildMarks]
+    c.GenerateAssignment.preprocessors = [LeaveOut, *generating, ClearBuildMarks]
     c.GenerateFeedback.preprocessors = [HideTests, *GenerateFeedback.preprocessors.default()]
     c.ExchangeFactory.release_assignment = ReleaseWithKit
     c.ExchangeFactory.collect = CollectLinksAsLinks

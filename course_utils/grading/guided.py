@@ -49,6 +49,9 @@ class GuidedMaster(Master):
             if verdicts[name].share < 1
         }
         obstacles = obstacles_in(session, failures)
+        for name in self.suite:  # The student neither earned these points nor lost them.
+            if repaired.cells[repaired.slots[name]].cell.is_given_solved:
+                obstacles[TEST_PREFIX + name] = "it was given solved, in a shorter release"
         shown = (self._rendered(repaired, sandbox, limit) if render else session).shown()
         outputs = {
             at: shown.get(p.index, []) for at, p in enumerate(repaired.cells) if p.index >= 0

@@ -4,10 +4,14 @@ import json
 from pathlib import Path
 from typing import Any
 
+from nbgrader.utils import is_solution
+
 from course_utils import files
 from course_utils.authoring.build import support_files
+from course_utils.authoring.generate import read_master
 from course_utils.authoring.kit import kit_for
 from course_utils.authoring.requirements import distributions
+from course_utils.authoring.shorter import shortened
 from course_utils.course import Course
 from course_utils.errors import CourseError
 
@@ -66,8 +70,9 @@ def _requirements(
 ) -> str:
     cells = [cell for path in notebooks for cell in _code(path)]
     # A student may need whatever an answer imports, though its stub does not show it.
-    for master in course.masters(assignment):
-        cells += [c for c in _code(master) if c["metadata"].get("nbgrader", {}).get("solution")]
+    for path in course.masters(assignment):
+        master = shortened(course, assignment, read_master(path))
+        cells += [c for c in master.cells if c.cell_type == "code" and is_solution(c)]
     names, unknown = distributions(("".join(cell["source"]) for cell in cells), support)
     lines = [f"{n}>={OLDEST[n]}" if n in OLDEST else n for n in sorted(names | {"jupyterlab"})]
     lines += [f"# Also imported, from a package of unknown name: {n}" for n in sorted(unknown)]

@@ -10,11 +10,12 @@ from nbformat import NotebookNode
 from nbgrader.preprocessors import Execute
 from sqlalchemy import make_url
 
+from course_utils.authoring.assigned import assigned_topic
 from course_utils.authoring.build import support_files
 from course_utils.authoring.generate import generate, read_master
 from course_utils.authoring.kit import KIT, imported_modules
-from course_utils.authoring.loading import load_topic
 from course_utils.authoring.master import check_layout
+from course_utils.authoring.shorter import shortened
 from course_utils.checks.suite import make_suite
 from course_utils.course import Course
 from course_utils.errors import CourseError
@@ -68,7 +69,8 @@ def make_plan(course: Course, assignment: str, confined: bool, render: bool = Fa
             _digests(path for folder in GRADER for path in sorted(folder.glob("*.py"))),
         ]
     )
-    fingerprint = digest([context, texts, [list(m.fingerprints.items()) for m in masters]])
+    asked = [[list(m.maxima), list(m.fingerprints.items())] for m in masters]
+    fingerprint = digest([context, texts, asked])
     return Plan(assignment, masters, contents, editable, limits, setting, context, fingerprint)
 
 
@@ -76,9 +78,14 @@ def ordinary_master(course: Course, assignment: str, path: Path) -> OrdinaryMast
     """The notebook as nbgrader alone sees it, which is enough to read a student's copy."""
     notebook = read_master(path)
     recorded, release = generate(course, assignment, path, notebook)
-    solved = [Cell.read(cell) for cell in notebook.cells]
+    assigned = shortened(course, assignment, notebook)
+    solved = [Cell.read(cell) for cell in assigned.cells]
+    others = frozenset[str]()
+    if assigned is not notebook:  # A student may have the longer release, and did not write it.
+        _, longer = generate(course, assignment, path, notebook, whole=True)
+        others = frozenset(Cell.read(cell).digest for cell in longer.cells)
     answers = {cell.grade_id: cell.source for cell in solved if cell.role.is_editable}
-    outline = Outline([Cell.read(cell) for cell in _plain(release.cells)], answers)
+    outline = Outline([Cell.read(cell) for cell in _plain(release.cells)], answers, others)
     return OrdinaryMaster(
         path.stem, _plain(release.metadata), _plain(recorded.cells), outline, solved
     )
@@ -90,7 +97,7 @@ def _master(course: Course, assignment: str, path: Path) -> Master:
         if any("course_utils.doors" in cell.source for cell in master.solved):
             raise CourseError(f"{tests} is missing. It holds the tests.")
         return master
-    topic = load_topic(course.root, path.stem)
+    topic = assigned_topic(course, assignment, path.stem)
     check_layout(read_master(path), topic)
     suite = make_suite(topic, secret_of(course.root))
     return GuidedMaster(

@@ -5,7 +5,7 @@ import random
 from typing import Any
 
 from course_utils import files
-from course_utils.authoring.loading import load_topic
+from course_utils.authoring.assigned import assigned_topic
 from course_utils.checks.exercise import Exercise
 from course_utils.course import Course
 from course_utils.errors import CourseError
@@ -21,7 +21,7 @@ WRITTEN = "This is a made-up answer from a simulated student."
 
 def simulate(course: Course, assignment: str, students: int, seed: int = 0) -> list[str]:
     """Each notebook differs, and carries the solved notebook's figures, as a saved one would."""
-    topics = {name: load_topic(course.root, name) for _, name in course.topics([assignment])}
+    topics = {each[1]: assigned_topic(course, *each) for each in course.topics([assignment])}
     if not topics:
         raise CourseError(f"{assignment} has no tests in autograder/, so no known mistakes to use.")
     refuse_a_mixed_class(course, adding_made_up=True)
@@ -41,7 +41,7 @@ def simulate(course: Course, assignment: str, students: int, seed: int = 0) -> l
             f"2027-01-15 {rng.randrange(24):02}:{rng.randrange(60):02}:00 UTC".encode()
         )
         for name, (release, solved) in texts.items():
-            answers = {n: _attempt(e, skill, rng) for n, e in topics[name].exercises.items()}
+            answers = {n: _attempt(e, skill, rng) for n, e in topics[name].asked.items()}
             notebook = answered(release, {n: text for n, text in answers.items() if text}, WRITTEN)
             for cell, shown in zip(notebook["cells"], solved["cells"]):
                 if "outputs" in cell and "nbgrader" not in cell["metadata"]:

@@ -20,9 +20,7 @@ class Scheme:
         given = course.by_assignment(settings.weights)
         for name, weight in given.items():
             if not isinstance(weight, (int, float)) or weight < 0:
-                raise CourseError(
-                    f"c.CourseGrader.weights has {name}: {weight!r}. Give a number."
-                )
+                raise CourseError(f"c.CourseGrader.weights has {name}: {weight!r}. Give a number.")
         if missing := [name for name in maxima if given and not {name, "*"} & given.keys()]:
             raise CourseError(
                 f"c.CourseGrader.weights leaves out {', '.join(missing)}. Give each a weight, which "

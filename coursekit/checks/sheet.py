@@ -35,12 +35,11 @@ class Sheet:
             raise Unreadable(f"{path.name}, which came with it, is cut short") from error
         if data.get("format", 1) > FORMAT:
             raise Unreadable(f"{path.name} is newer than this copy of coursekit")
-        names = tuple(data["exercises"])
-        checks = {name: PublicCheck.read(name, data["exercises"][name], names) for name in names}
-        if "format" not in data:
-            return cls(checks, _outline_of_format_1(data))
-        cells = [Cell(*fields, Role(role)) for *fields, role in data["cells"]]  # type: ignore[call-arg]
-        return cls(checks, Outline(cells))
+        cells = [Cell(*fields, Role(role)) for *fields, role in data.get("cells", [])]  # type: ignore[call-arg]
+        # An exercise that is given solved may still use what a later one forbids.
+        names = (*data["exercises"], *(c.grade_id for c in cells if c.is_given_solved))
+        checks = {name: PublicCheck.read(name, e, names) for name, e in data["exercises"].items()}
+        return cls(checks, Outline(cells) if "format" in data else _outline_of_format_1(data))
 
     def examine(self, name: str, run: Callable[[Job], Attempt]) -> Verdict:
         """Check one exercise. A failure is put down to any earlier wrong one that it calls."""

@@ -10,6 +10,7 @@ from coursekit.notebook.code import cell_digest
 
 MAX_CELLS = 5000
 MAX_CODE_CHARACTERS = 2_000_000
+GIVEN_SOLVED = "# Given: you do not have to write this one. Read it, and run the cell."
 
 RawCell = dict[str, Any]  # A cell as it stands in a notebook's JSON.
 
@@ -53,6 +54,7 @@ class Cell:
     grade_id: str = ""
     role: Role = Role.PLAIN
     attachments: dict[str, Any] = field(default_factory=dict, compare=False)  # Pasted pictures.
+    tags: tuple[str, ...] = field(default=(), compare=False)
 
     @classmethod
     def read(cls, raw: RawCell) -> "Cell":
@@ -67,11 +69,17 @@ class Cell:
             str(flags.get("grade_id") or ""),
             Role.of(flags, kind),
             _mapping(raw.get("attachments")),
+            tuple(map(str, tags)) if isinstance(tags := metadata.get("tags"), list) else (),
         )
 
     @property
     def is_code(self) -> bool:
         return self.kind == "code"
+
+    @property
+    def is_given_solved(self) -> bool:
+        """Whether it is an exercise that a shorter lab gave. Its text outlasts its metadata."""
+        return GIVEN_SOLVED in self.source
 
     @cached_property
     def digest(self) -> str:

@@ -11,15 +11,16 @@ from coursekit.notebook.outline import Outline, Placed
 
 def likeness(placed: Sequence[Placed], outline: Outline) -> int:
     """How many cells show this to be a copy. It is 0 if more show it to be another notebook."""
-    claimed = _checked_as([each.cell for each in placed])
-    if claimed and (ours := _checked_as(outline.cells)) and ours.isdisjoint(claimed):
+    claimed, ours = _checked_as([each.cell for each in placed]), _checked_as(outline.cells)
+    if claimed and ours and ours.isdisjoint(claimed):
         return 0
     if not outline.slots:  # A notebook with nothing to grade is known by its text.
         return len({each.cell.digest for each in placed} & outline.digests)
     graded = {n for n, cell in outline.slots.items() if cell.role not in (Role.GIVEN, Role.TASK)}
     shared = {each.grade_id for each in placed} & (graded or set(outline.slots))
     foreign = {each.cell.grade_id for each in placed if not each.origin} - {""}
-    return len(shared) if len(shared) >= len(foreign) else 0
+    # One that names itself is a copy, however many of its exercises have since been dropped.
+    return len(shared) if claimed & ours or len(shared) >= len(foreign) else 0
 
 
 def begun(copies: Mapping[str, Sequence[Placed]]) -> list[str]:

@@ -83,6 +83,7 @@ def _notes(
         name
         for name, copy in chosen.items()
         if not copy.role.is_editable
+        and (copy.role, copy.cell.role) != (Role.GIVEN, Role.ANSWER)  # Left out since its release.
         and (copy.cell.digest, copy.cell.kind) != (slots[name].digest, slots[name].kind)
     ]
     named = {

@@ -40,14 +40,16 @@ class Program:
 def forgiving(placed: Sequence[Placed], outline: Outline, everything: bool = False) -> Program:
     """The given cells, then the student's, with only those demonstrations that they read from."""
     given = [cell for cell in outline.with_role(Role.GIVEN) if cell.is_code]
-    steps = [Step(cell.source, given=True) for cell in given]
+    # An exercise that is given solved may build on one of the student's, as a subclass does. So it
+    # may fail here, and runs again in its place.
+    steps = [Step(cell.source, given=not cell.is_given_solved) for cell in given]
     for each in _running(placed, everything):
         if each.role is Role.TEST and not each.is_own and steps and not steps[-1].checked:
             steps[-1] = replace(steps[-1], checked=each.grade_id.removeprefix(TEST_PREFIX))
         elif each.role is not Role.GIVEN or each.is_own:
             steps.append(Step(each.cell.source, each.index, shown=everything or each.is_own))
         # An edited read-only cell may hold a helper, so it runs. Then ours runs over it.
-        if each.role is Role.GIVEN and each.is_own and each.origin in given:
+        if each.origin in given and (each.is_own or outline.slots[each.grade_id].is_given_solved):
             steps.append(Step(outline.slots[each.grade_id].source))
     return Program(steps, tuple(cell.grade_id for cell in outline.with_role(Role.ANSWER)))
 
