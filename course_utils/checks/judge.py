@@ -7,6 +7,7 @@ from typing import Protocol
 from coursekit.checks.attempt import Attempt, Job, Namespace, define, replaced, run_job
 from coursekit.checks.key import Key
 from coursekit.checks.public import PublicCheck
+from coursekit.checks.reach import home_of
 from coursekit.checks.verdict import Verdict
 
 MAX_MESSAGE = 4000
@@ -47,7 +48,8 @@ class LocalRunner:
     namespace: Namespace
 
     def run(self, job: Job, reference: str = "", replacing: tuple[str, ...] = ()) -> Attempt:
-        with replaced(self.namespace, define(reference, replacing, self.namespace)):
+        right = define(reference, replacing, self.namespace)
+        with replaced(home_of(job.name, self.namespace), right):
             return Attempt.read(run_job(job, self.namespace))
 
 

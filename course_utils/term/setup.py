@@ -19,11 +19,16 @@ configure(c)
 c.CourseDirectory.root = str(Path(__file__).resolve().parent)
 c.CourseDirectory.course_id = "machine-learning"
 
-# c.Exchange.root = "/srv/nbgrader/exchange"
-# c.CourseGrader.limits = {"14-neural-networks": {"seconds": 30}}
+# c.CourseGrader.timezone = "America/New_York"
 # c.CourseGrader.late_percent_per_day = 10
 # c.CourseGrader.late_grace_minutes = 15
 # c.CourseGrader.late_cap_percent = 50
+# c.CourseGrader.slip_days = 3
+# c.CourseGrader.weights = {"*": 1, "00": 0}
+# c.CourseGrader.drop_lowest = 1
+# c.CourseGrader.leave_out = {"03": ["numerical_gradient", "descend"]}
+# c.CourseGrader.limits = {"14-neural-networks": {"seconds": 30}}
+# c.Exchange.root = "/srv/nbgrader/exchange"
 '''
 IGNORED = """\
 # Students' work, grades and the course's secret

@@ -23,8 +23,8 @@ class Scheme:
                 raise CourseError(f"c.CourseGrader.weights has {name}: {weight!r}. Give a number.")
         if missing := [name for name in maxima if given and not {name, "*"} & given.keys()]:
             raise CourseError(
-                f"c.CourseGrader.weights leaves out {', '.join(missing)}. Give each a weight, which "
-                'may be 0, or give all the others one under "*".'
+                f"c.CourseGrader.weights leaves out {', '.join(missing)}. Give each a weight, "
+                'which may be 0, or give all the others one under "*".'
             )
         weights = {n: given.get(n, given.get("*", most)) * (most > 0) for n, most in maxima.items()}
         kept = set(course.assignments(settings.never_drop)) if settings.never_drop else set()

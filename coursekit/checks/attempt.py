@@ -17,7 +17,7 @@ import numpy as np
 from coursekit.checks import methods
 from coursekit.checks.codec import Seed, decode, encode
 from coursekit.checks.frames import is_table
-from coursekit.checks.reach import forbidden_use, reached_names
+from coursekit.checks.reach import forbidden_use, home_of, reached_names
 
 Case = tuple[tuple[Any, ...], dict[str, Any]]
 Namespace = dict[str, Any]
@@ -107,6 +107,7 @@ def run_job(job: Job, namespace: Namespace, fatal: Errors = ()) -> dict[str, Any
             else f"`{job.name}` is not defined. Its cell is missing, was not run, or has an error."
         )
         return {"outcomes": [], "reached": [], "problem": problem}
+    namespace = home_of(job.name, namespace)
     reached = sorted(reached_names(job.name, namespace).intersection(job.exercises))
     if word := forbidden_use(job.name, namespace, job.forbidden, job.exercises):
         problem = f"This uses `{word}`, which earns nothing here: the exercise is to write it."

@@ -1,12 +1,21 @@
 """What a student's function calls: other exercises, and library code that it may not use."""
 
 import dis
+import os
 from collections.abc import Collection, Iterator
 from functools import cached_property
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 LIBRARY_NAME_OPS = {"LOAD_ATTR", "LOAD_METHOD", "IMPORT_NAME", "IMPORT_FROM"}
+
+
+def home_of(name: str, namespace: dict[str, Any]) -> dict[str, Any]:
+    """The names that an answer sees: the notebook's, or those of the student's file that has it."""
+    home = getattr(namespace.get(name), "__globals__", namespace)
+    file = str(home.get("__file__"))
+    own = "-packages" not in file and os.path.abspath(file).startswith(os.getcwd() + os.sep)
+    return home if own and home.get(name) is namespace.get(name) else namespace
 
 
 def reached_names(name: str, namespace: dict[str, Any], stop: Collection[str] = ()) -> set[str]:

@@ -14,7 +14,7 @@ from typing import Any, BinaryIO, cast
 import numpy.random
 
 from coursekit.checks.attempt import Job, Namespace, define, replaced, run_job
-from coursekit.checks.reach import reached_names
+from coursekit.checks.reach import home_of, reached_names
 from coursekit.notebook.code import as_python, compiles
 from coursekit.replay.bindings import Bindings
 from coursekit.replay.outputs import Outputs, Stream
@@ -90,14 +90,17 @@ class Kernel:
         cast(Bindings, self.bindings).end_cell()
 
     async def job(self, job: Job, reference: str, replacing: tuple[str, ...]) -> Any:
-        values = define(reference, replacing, self.given or self.namespace)
+        right = define(reference, replacing, self.given or self.namespace)
         if self.bindings:
             os.chdir(self.folder)
-            values = self.bindings.for_exercise(job.name) | values
-        with replaced(self.namespace, values):
-            # Said first, in case the function never returns.
-            self.tell({"reached": sorted(reached_names(job.name, self.namespace))})
-            return run_job(job, self.namespace, fatal=(MemoryError,))
+        with replaced(
+            self.namespace, self.bindings.for_exercise(job.name) if self.bindings else {}
+        ):
+            home = home_of(job.name, self.namespace)
+            with replaced(home, right):
+                # Said first, in case the function never returns.
+                self.tell({"reached": sorted(reached_names(job.name, home))})
+                return run_job(job, self.namespace, fatal=(MemoryError,))
 
     def _python(self, source: str) -> tuple[str, Any]:
         """IPython's translation is slow, and does nothing to Python that is not a lone word."""

@@ -71,3 +71,18 @@ def test_what_an_old_linux_cannot_allow_is_left_for_a_person(room):
     room.submit("someone", room.solved(**{NAME: f"{HEADER}    raise OSError(18, 'Cross-device')"}))
     assert "this old Linux" in "".join(room.grade().lines())
     assert room.scores()["someone"] == room.full_marks() | {f"check-{NAME}": None}
+
+
+def test_answers_in_a_file_follow_the_same_rules(room):
+    answers = {name: exercise.source for name, exercise in room.exercises.items()}
+    answers["predict"] = room.exercises["predict"].mistakes[0].source
+    answers["fit_line"] = "def fit_line(x, y): return np.polyfit(x, y, 1)"
+    module = "\n".join(
+        ["import numpy as np\nfrom collections.abc import Callable", *answers.values()]
+    )
+    for student, line in [("imports", "from mine import {}"), ("runs", "%run mine.py")]:
+        room.submit(student, room.solved(**{name: line.format(name) for name in answers}))
+        room.submit(student, module.encode(), "mine.py")
+    room.grade()
+    lost = room.full_marks() | {"check-predict": 0, "check-fit_line": 0}
+    assert room.scores() == {"imports": lost, "runs": lost}
