@@ -8,8 +8,10 @@ from sqlalchemy import select, update
 from course_utils.course import Course
 from course_utils.gradebook.grades import Grades
 from course_utils.gradebook.history import log
-from course_utils.gradebook.schema import DECISIONS, SUBMISSIONS, open_gradebook, put
+from course_utils.gradebook.schema import DECISIONS, STUDENTS, SUBMISSIONS, open_gradebook, put
 from course_utils.times import shown
+
+STRANGERS = "Given an extension or excuse, but not in the course under that id"
 
 
 def set_due(course: Course, assignment: str, due: datetime) -> None:
@@ -59,6 +61,14 @@ def set_days_late(course: Course, assignment: str, student: str, days: int, file
     """It holds for the hand-in whose digest is `files`, and not for a later one."""
     text = f"counted as {days} days late, by the instructor"
     _decide(course, assignment, student, text, days_late=days, late_files=files)
+
+
+def strangers(course: Course) -> list[str]:
+    """Those with an extension or excuse who are not in the course, as after a slip of the pen."""
+    with open_gradebook(course) as book:
+        granted = (DECISIONS.c.days > 0) | DECISIONS.c.until.is_not(None) | DECISIONS.c.excused
+        unknown = DECISIONS.c.student.not_in(select(STUDENTS.c.id))
+        return sorted(set(book.db.scalars(select(DECISIONS.c.student).where(granted, unknown))))
 
 
 def _decide(course: Course, assignment: str, student: str, text: str, **values: Any) -> None:

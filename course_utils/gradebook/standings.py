@@ -67,7 +67,11 @@ class _Reader:
         self.course, self.db, self.assignment, self.folders = course, db, assignment, folders
         self.id: str | None = entry and entry.id
         self.due: datetime | None = entry and entry.duedate
-        self.notebooks = entry.notebooks if entry else []
+        notebooks = entry.notebooks if entry else []
+        marked = [(n.name, c) for n in notebooks for c in n.grade_cells + n.task_cells]
+        answers = [(n.name, c) for n in notebooks for c in n.solution_cells]
+        self.keys: dict[str, CellKey] = {c.id: (n, c.name) for n, c in answers + marked}
+        self.maxima = {(notebook, cell.name): cell.max_score for notebook, cell in marked}
         self.limits = course.settings.limits_for(assignment)
         self.decisions = self._by_student(select(DECISIONS).filter_by(assignment=assignment))
         self.submissions = self._by_student(
@@ -85,12 +89,10 @@ class _Reader:
             if student in standings:
                 standings[student].record = Record.read(json.loads(record))
         self._add_points(standings)
-        marked = [(n.name, c) for n in self.notebooks for c in n.grade_cells + n.task_cells]
         groups = groups_in(self.db, self.course, self.assignment, self.folders)
         if details:
-            answers = [(n.name, c) for n in self.notebooks for c in n.solution_cells]
             only = groups[about].members if about in groups else [about] if about else []
-            self._add_details(standings, {c.id: (n, c.name) for n, c in answers + marked}, only)
+            self._add_details(standings, only)
 
         for student, each in standings.items():
             each.group = groups.get(student)
@@ -106,8 +108,7 @@ class _Reader:
         for student, decision in self.decisions.items():
             if decision.excused and student in standings:
                 standings[student].status = "excused"
-        maxima = {(notebook, cell.name): cell.max_score for notebook, cell in marked}
-        return Standings(self.assignment, self.due, maxima, standings)
+        return Standings(self.assignment, self.due, self.maxima, standings)
 
     def _by_student(self, query: Any) -> dict[str, Any]:
         return {row.student: row for row in self.db.execute(query)}
@@ -116,6 +117,8 @@ class _Reader:
         query = select(SUBMISSIONS.c.student_id, *columns).where(
             SUBMISSIONS.c.assignment_id == self.id
         )
+        # nbgrader's only index here starts with the cell, so the query names the cells too.
+        query = query.where(table.c.cell_id.in_(self.keys))
         return query.select_from(SUBMISSIONS.join(NOTEBOOKS).join(table))
 
     def _add_points(self, standings: dict[str, Standing]) -> None:
@@ -133,9 +136,7 @@ class _Reader:
             each.penalty += penalty or 0  # What nbgrader charged, unless the course has a policy.
             each.status = "unmarked" if unmarked or each.status == "unmarked" else "graded"
 
-    def _add_details(
-        self, standings: dict[str, Standing], keys: dict[str, CellKey], only: list[str]
-    ) -> None:
+    def _add_details(self, standings: dict[str, Standing], only: list[str]) -> None:
         def rows(query: Any) -> Any:
             return self.db.execute(
                 query.where(query.selected_columns[0].in_(only)) if only else query
@@ -147,10 +148,10 @@ class _Reader:
                 standings[student].record = Record.read(*map(json.loads, parts))
         scores = self._rows(GRADES, GRADES.c.cell_id, api.Grade.score, GRADES.c.needs_manual_grade)
         for student, cell, score, unmarked in rows(scores):
-            standings[student].scores[keys[cell]] = None if unmarked else score
+            standings[student].scores[self.keys[cell]] = None if unmarked else score
         comments = self._rows(COMMENTS, COMMENTS.c.cell_id, COMMENTS.c.manual_comment)
         for student, cell, comment in rows(comments.where(COMMENTS.c.manual_comment != "")):
-            standings[student].comments[keys[cell]] = comment
+            standings[student].comments[self.keys[cell]] = comment
 
     def _set_status(self, each: Standing) -> None:
         record, row, stale = each.record, self.submissions.get(each.student), False

@@ -8,6 +8,7 @@ from pathlib import Path
 from course_utils import files
 from course_utils.course import Course
 from course_utils.errors import CourseError
+from course_utils.gradebook.decisions import STRANGERS, strangers
 from course_utils.gradebook.history import note_sent
 from course_utils.gradebook.made_up import refuse_a_mixed_class
 from course_utils.gradebook.people import Person, alias_key
@@ -98,6 +99,7 @@ def export(
     if len(term) != 1 and (kind == "moodle" or column):
         raise CourseError("Name one assignment: a Moodle worksheet, or --column, is for one alone.")
     report = Exported(zero, course.has_late_policy)
+    report.lists[STRANGERS] += strangers(course)
     if roster_path:
         roster, titles = ROSTERS[kind](roster_path), course.by_assignment(course.settings.columns)
         # The platform's own cells go back unchanged: it would not take our mark off them.
@@ -214,12 +216,12 @@ def _fill(
                 points = standings.maximum
             if points is not None:
                 row[column.index] = table.format(points * scale)
-    strangers = [
+    unlisted = [
         s.student
         for s in standings.students.values()
         if s.status != "absent" and s.student not in counts
     ]
-    report.lists["In the gradebook but not the roster"] += strangers
+    report.lists["In the gradebook but not the roster"] += unlisted
 
 
 def _write_excuse(

@@ -6,13 +6,14 @@ from typing import Any
 
 from course_utils.course import Course
 from course_utils.errors import CourseError
+from course_utils.gradebook.decisions import STRANGERS, strangers
 from course_utils.gradebook.history import read_history, read_sent
 from course_utils.gradebook.standing import Standing, Standings
 from course_utils.gradebook.standings import read_term
 from course_utils.term.export import WHY_BLANK
 from course_utils.term.totals import Scheme
 from course_utils.times import shown
-from course_utils.wording import count
+from course_utils.wording import count, listed
 from coursekit.notebook.outline import TEST_PREFIX
 
 COLUMNS = ["collected", "graded", "set aside", "unmarked", "exported"]
@@ -43,6 +44,8 @@ def of_course(course: Course) -> Iterator[str]:
         due = shown(standings.due, zone) if standings.due else "not set"
         step = _next(course, standings, statuses, exported < len(ready))
         yield f"{name:{width}}  {due:25}  {numbers}  {step}"
+    if unknown := strangers(course):
+        yield f"{STRANGERS}: {listed(unknown)}."
     if idle := [each.assignment for each in term if all(each is not other for other in active)]:
         yield f"Not begun: {count(len(idle), 'assignment')}. Next: `course due {idle[0]} TIME`."
 

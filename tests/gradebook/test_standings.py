@@ -129,6 +129,7 @@ def test_a_changed_file_is_noticed_and_a_copied_course_is_not_ungraded(room, tmp
 
 def test_a_student_is_found_by_any_name_and_a_misspelling_is_refused(room):
     assert "no roster to check" in course(room.root, "extend", "00", "1001", "--days", 1)
+    assert "not in the course under that id: 1001" in course(room.root, "status")
     people = [Person("1001", "Zoë Muñoz", "zm@example.edu", on_roster=True)]
     save_people(room.course, [*people, Person("7", "Sam Lee"), Person("8", "Sam Lee")])
     for name in ("ZM@example.edu", "zoë muñoz", "01001"):
