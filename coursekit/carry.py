@@ -118,43 +118,47 @@ class _Carrier:
         return order
 
     def _fill(self, mine: Placed, home: Placed) -> None:
-        assert mine.origin
-        cell, base, new = mine.cell, mine.origin.source, home.cell.source
-        if not mine.is_own or cell.digest == home.cell.digest:
-            if not self.exact and not mine.is_own and cell.digest != home.cell.digest:
-                self.report.corrected.append(_title(home.cell))
+        if mine.cell.digest == home.cell.digest:
             return
-        if home.is_own:
-            self._put_at_the_end(cell, cell.source)
-            return
-        group, text = self.groups[home.index], None
-        if cell.kind != home.cell.kind and (cell.is_code or not home.role.is_editable):
-            pass
-        elif home.role.is_editable:
-            base = base if self.exact else ""
-            text = with_new_docstrings(base, cell.source, new)
-            if unseen := lines_not_in(new, base, text):
-                quoted = _quoted(home.cell, "\n".join(unseen))
-                group.append(_plain(Cell("markdown", f"{UNSEEN}\n\n{quoted}")))
-        elif self.exact:
-            text = merged(base, cell.source, new)
-            text = None if text and cell.is_code and as_python(text) is None else text
-        if text is None:  # Theirs runs first, so that the correction stands.
-            beside = cell if cell.is_code else replace(cell, source="\n".join(mine.own_lines))
-            group.insert(0 if cell.is_code else 1, _plain(beside))
+        if not mine.is_own:
+            self.report.corrected += [] if self.exact else [_title(home.cell)]
+        elif home.is_own:
+            self._put_at_the_end(mine.cell, mine.cell.source)
         else:
-            pictures = home.cell.attachments | cell.attachments
-            group[0] = _plain(replace(cell, source=text, attachments=pictures)) | {
-                key: group[0][key] for key in ("id", "metadata") if key in group[0]
-            }
-            if lost := lines_not_in("\n".join(mine.own_lines), text):
-                self._put_at_the_end(cell, "\n".join(lost))
-        if text != cell.source or len(group) > 1:
-            self.report.both.append(_title(home.cell))
-        if home.role.is_editable:
-            self.report.answers.append(home.grade_id)
-        elif text == cell.source:
-            self.report.others.append(_title(cell))
+            assert mine.origin
+            fill = self._fill_answer if home.role.is_editable else self._fill_other
+            if not fill(mine, home, mine.origin.source if self.exact else ""):
+                self.report.both.append(_title(home.cell))
+
+    def _fill_answer(self, mine: Placed, home: Placed, base: str) -> bool:
+        """The result, here and below, is whether their cell went in just as it was."""
+        text = with_new_docstrings(base, mine.cell.source, home.cell.source)
+        self._write(mine.cell, home, text)
+        self.report.answers.append(home.grade_id)
+        if unseen := lines_not_in(home.cell.source, base, text):
+            quoted = _quoted(home.cell, "\n".join(unseen))
+            self.groups[home.index].append(_plain(Cell("markdown", f"{UNSEEN}\n\n{quoted}")))
+        if lost := lines_not_in("\n".join(mine.own_lines), text):
+            self._put_at_the_end(mine.cell, "\n".join(lost))
+        return text == mine.cell.source and not unseen
+
+    def _fill_other(self, mine: Placed, home: Placed, base: str) -> bool:
+        cell, group = mine.cell, self.groups[home.index]
+        comparable = self.exact and cell.kind == home.cell.kind
+        text = merged(base, cell.source, home.cell.source) if comparable else None
+        if text == cell.source or (text and not (cell.is_code and as_python(text) is None)):
+            self._write(cell, home, text)
+        elif cell.is_code:  # Theirs runs first, so that the correction stands.
+            group.insert(0, _plain(cell))
+        else:
+            group.append(_plain(replace(cell, source="\n".join(mine.own_lines))))
+        self.report.others += [_title(cell)] * (text == cell.source)
+        return text == cell.source
+
+    def _write(self, cell: Cell, home: Placed, text: str) -> None:
+        group, pictures = self.groups[home.index], home.cell.attachments | cell.attachments
+        ours = {key: group[0][key] for key in ("id", "metadata") if key in group[0]}
+        group[0] = _plain(replace(cell, source=text, attachments=pictures)) | ours
 
     def _put_at_the_end(self, cell: Cell, text: str) -> None:
         """As Markdown, so that it replaces no answer."""

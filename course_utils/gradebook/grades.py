@@ -103,7 +103,8 @@ class Grades:
             put(db, RECORDS, key | new.columns())
             owner = {"assignment_id": self.assignment_id, "student_id": student}
             if result.set_aside:
-                _withdraw(db, owner)
+                if old.set_aside != result.set_aside or old.plan != new.plan:
+                    _withdraw(db, owner)
                 if old.set_aside != result.set_aside:
                     log(db, self.assignment, student, f"set aside: {result.set_aside}")
                 return
