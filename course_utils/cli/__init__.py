@@ -4,7 +4,16 @@ import sys
 
 import typer
 
-from course_utils.cli import authors, dates, gradescope, grading, instructors, learners, site
+from course_utils.cli import (
+    authors,
+    dates,
+    gradescope,
+    grading,
+    instructors,
+    learners,
+    roster,
+    site,
+)
 from course_utils.errors import CourseError
 
 app = typer.Typer(
@@ -14,7 +23,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for group in (learners, site, instructors, dates, grading, gradescope, authors):
+for group in (learners, site, instructors, roster, dates, grading, gradescope, authors):
     app.registered_commands += group.app.registered_commands
 
 

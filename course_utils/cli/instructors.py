@@ -89,10 +89,15 @@ def collect(
     ] = None,
     roster: Annotated[
         Path | None,
-        typer.Option(exists=True, help="Moodle's grading worksheet, for emails and times."),
+        typer.Option(
+            exists=True,
+            dir_okay=False,
+            help="Moodle's grading worksheet, or any file that `course roster` takes.",
+        ),
     ] = None,
     timezone: Annotated[
-        str, typer.Option(help="Of times that name none, as in Europe/Berlin.")
+        str,
+        typer.Option(help="Of times that name none, as in Europe/Berlin. By default the course's."),
     ] = "",
 ) -> None:
     """Unpack a platform's download into submitted/. Exits with 3 if a file could not be placed."""
@@ -103,16 +108,14 @@ def collect(
     result = collect(course, name, download, platform or "", roster, timezone)
     counts = ", ".join(f"{len(students)} {what}" for what, students in result.outcomes.items())
     print(f"Collected {name} from a {result.platform} download: {counts or 'nothing'}.")
-    for heading, students in [
-        ("Resubmitted", result.outcomes["resubmitted"]),
-        ("Flagged late", result.late),
-    ]:
+    for heading, students in result.lists.items():
         if students:
             print(f"{heading}: {listed(students)}")
     for file, reason in result.unplaced.items():
         print(printable(f"Not placed: {file}: {reason}"))
     if not counts:
-        raise CourseError(f"{download} holds nobody's work. Is it the right download?")
+        why = "The reasons are above." if result.unplaced else "Is it the right download?"
+        raise CourseError(f"Nobody's work was taken from {download}. {why}")
     print(f"Next: `course grade {name}`.")
     raise typer.Exit(NEEDS_A_PERSON if result.unplaced else 0)
 

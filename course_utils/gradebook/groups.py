@@ -54,6 +54,13 @@ def memberships(db: Connection, assignment: str) -> dict[str, str]:
     return {}
 
 
+def read_memberships(course: Course, assignment: str, own_only: bool = False) -> dict[str, str]:
+    """With `own_only`, an assignment that has no groups of its own has none."""
+    with open_gradebook(course) as book, book.engine.connect() as db:
+        has_own = db.execute(select(GROUPS).filter_by(assignment=assignment)).first()
+        return memberships(db, assignment) if has_own or not own_only else {}
+
+
 def read_groups(course: Course, assignment: str) -> dict[str, Group]:
     with open_gradebook(course) as book, book.engine.connect() as db:
         return groups_in(db, course, assignment, set(course.students("submitted", assignment)))
@@ -94,8 +101,7 @@ def groups_in(
 
 def choose_holder(course: Course, assignment: str, student: str) -> None:
     """Make this member's hand-in the one that counts for their group."""
-    with open_gradebook(course) as book, book.engine.connect() as db:
-        groups = memberships(db, assignment)
+    groups = read_memberships(course, assignment)
     save_groups(course, assignment, groups)
     with open_gradebook(course) as book, book.engine.begin() as db:
         theirs = update(GROUPS).filter_by(assignment=assignment, name=groups[student])

@@ -1,7 +1,7 @@
 """Where a submission came from."""
 
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from course_utils import files
@@ -23,6 +23,12 @@ class Origin:
     order: int = 0
     time: str = ""  # In UTC, as nbgrader writes it.
     contents: str = ""
+    # These say which attempt counts. No grade depends on them, so they are not compared.
+    rank: int | None = field(default=None, compare=False)  # The highest is the latest attempt's.
+    chosen: bool = field(default=False, compare=False)  # By the instructor, over any later one.
+    # The time and digest of a download that holds only the attempts that count, as Gradescope's.
+    snapshot: str = field(default="", compare=False)
+    late_is_assumed: bool = field(default=False, compare=False)  # The flag is a later attempt's.
 
     @classmethod
     def read(cls, folder: Path) -> "Origin":

@@ -1,22 +1,25 @@
 """Reading a zip or a folder that came from outside, within limits and without following links."""
 
 import contextlib
+import fnmatch
 import functools
 import io
 import os
+import re
 import stat
 import unicodedata
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from fnmatch import fnmatch
+from dataclasses import dataclass, replace
+from datetime import datetime
 from pathlib import Path, PurePosixPath
 
 from course_utils.errors import CourseError
 from course_utils.grading.intake import LITTER
 
 MAX_ENTRIES = 500_000
+IS_LITTER = re.compile("|".join(map(fnmatch.translate, LITTER))).match
 DAMAGED = (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, NotImplementedError)
 
 
@@ -26,6 +29,7 @@ class Entry:
     size: int
     read: Callable[[], bytes]
     problem: str = ""
+    modified: str = ""  # Later times sort later.
 
 
 @contextlib.contextmanager
@@ -55,7 +59,9 @@ def _entries(archive: zipfile.ZipFile) -> list[Entry]:
                 name = name.encode("cp437").decode()
         link = "it is a link" if stat.S_ISLNK(info.external_attr >> 16) else ""
         if not name.endswith(("/", "\\")):
-            entries.append(Entry(name, info.file_size, functools.partial(archive.read, info), link))
+            read = functools.partial(archive.read, info)
+            modified = "{}{:02}{:02}{:02}{:02}{:02}".format(*info.date_time)
+            entries.append(Entry(name, info.file_size, read, link, modified))
     return _tidy(entries)
 
 
@@ -64,9 +70,9 @@ def _walk(root: Path) -> Iterator[Entry]:
         for path in sorted(Path(folder, name) for name in names + folders):
             if path.is_symlink() or path.is_file():
                 link = "it is a link" if path.is_symlink() else ""
-                yield Entry(
-                    path.relative_to(root).as_posix(), path.lstat().st_size, path.read_bytes, link
-                )
+                name, about = path.relative_to(root).as_posix(), path.lstat()
+                modified = f"{datetime.fromtimestamp(about.st_mtime):%Y%m%d%H%M%S}"
+                yield Entry(name, about.st_size, path.read_bytes, link, modified)
 
 
 def _tidy(entries: list[Entry]) -> list[Entry]:
@@ -75,8 +81,8 @@ def _tidy(entries: list[Entry]) -> list[Entry]:
     kept = []
     for entry in entries:
         path = PurePosixPath(unicodedata.normalize("NFC", entry.name).replace("\\", "/"))
-        if not any(fnmatch(part, pattern) for part in path.parts for pattern in LITTER):
+        if not any(map(IS_LITTER, path.parts)):
             outside = path.is_absolute() or ".." in path.parts or not path.parts
             problem = "its path leads outside the download" if outside else entry.problem
-            kept.append(Entry(str(path), entry.size, entry.read, problem))
+            kept.append(replace(entry, name=str(path), problem=problem))
     return kept

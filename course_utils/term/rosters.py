@@ -8,15 +8,10 @@ from course_utils.errors import CourseError
 from course_utils.term.tables import Row, Table, find, number, tidy
 
 PARTICIPANT = re.compile(r"\s*\D*[^\W\d]\D*?(\d+)\s*")
+EMAIL = re.compile(r"[^\s@]+@[^\s@]+")
 BLACKBOARD_COLUMN = re.compile(
     r"(?P<title>.*?)\s*\[total pts: (up to )?(?P<points>[\d.,]+)[^\]]*\].*"
 )
-
-
-@dataclass(frozen=True)
-class Participant:
-    email: str = ""
-    time: str = ""
 
 
 @dataclass(frozen=True)
@@ -82,7 +77,7 @@ class Roster:
 
 
 class Canvas(Roster):
-    what = "a Canvas gradebook, which has the columns Student and ID"
+    what = "a Canvas gradebook, which has the columns Student (or LastName) and ID"
     id_headings = ("ID", "SIS Login ID", "SIS User ID")
 
     def find_header(self, rows: list[Row]) -> int | None:
@@ -90,7 +85,7 @@ class Canvas(Roster):
             (
                 at
                 for at, row in enumerate(rows[:20])
-                if None not in (find(row, "Student"), find(row, "ID"))
+                if None not in (find(row, "Student", "LastName"), find(row, "ID"))
             ),
             None,
         )
@@ -128,20 +123,16 @@ class Moodle(Roster):
     """Its headings follow the site's language, so its columns are known by what they hold."""
 
     what = "a Moodle grading worksheet, whose rows begin like 'Participant 123'"
-    id_headings = ()
+    id_headings = ("Username", "ID number")
 
     def find_header(self, rows: list[Row]) -> int | None:
-        people = (
-            at
-            for at, row in enumerate(rows[:20])
-            if at and len(row) > 4 and PARTICIPANT.fullmatch(row[0])
-        )
-        return next((at - 1 for at in people if len(rows[at - 1]) > 4), None)
+        return worksheet_header(rows)
 
     def ids(self, row: Row) -> list[str]:
         match = PARTICIPANT.fullmatch(row[0])
-        emails = [cell.strip() for cell in row[2:4] if re.fullmatch(r"\S+@\S+", cell.strip())]
-        return [match[1], *emails[:1]] if match else []
+        # The site chooses which of a user's fields come between the name and the status.
+        emails = [cell.strip() for cell in row[2:] if EMAIL.fullmatch(cell.strip())]
+        return [match[1], *emails, *filter(None, super().ids(row))] if match else []
 
     def column_for(self, assignment: str, maximum: float, title: str = "") -> Column:
         index = self.maximum_column()
@@ -167,16 +158,13 @@ class Moodle(Roster):
 ROSTERS = {"csv": Roster, "canvas": Canvas, "moodle": Moodle, "blackboard": Blackboard}
 
 
-def moodle_participants(path: Path) -> dict[str, Participant]:
-    """Each participant's email address, which outlasts the assignment, and when they handed in."""
-    roster = Moodle(path)
-    modified = roster.table.column("Last modified (submission)")
-    people = {}
-    for row in roster.students():
-        participant, email = (*roster.ids(row), "")[:2]
-        time = "" if modified is None else row[modified].strip(" -")
-        people[participant] = Participant(email, time)
-    return people
+def worksheet_header(rows: list[Row]) -> int | None:
+    people = (
+        at
+        for at, row in enumerate(rows[:20])
+        if at and len(row) > 4 and PARTICIPANT.fullmatch(row[0])
+    )
+    return next((at - 1 for at in people if len(rows[at - 1]) > 4), None)
 
 
 def _plain(title: str) -> str:

@@ -32,11 +32,17 @@ class Table:
         if path.stat().st_size > MAX_MB * MB:
             raise CourseError(f"{path} is over the limit of {MAX_MB} MB.")
         data = path.read_bytes()
-        decoded = from_bytes(data, threshold=1, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
-        if decoded is None or data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
             raise CourseError(f"{path} is not a CSV file. Save it from the spreadsheet as CSV.")
+        decoded = from_bytes(data, threshold=1, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+        if decoded is None:
+            raise CourseError(
+                f"{path} cannot be read, as its encoding is not UTF-8, UTF-16 or Windows-1252. "
+                'Save it from the spreadsheet as "CSV UTF-8".'
+            )
         text = str(decoded).lstrip("\ufeff")
         encoding = "utf-8-sig" if decoded.bom and decoded.encoding == "utf_8" else decoded.encoding
+        readings = []
         for delimiter in ",;\t|":
             try:
                 parsed = list(
@@ -46,9 +52,15 @@ class Table:
                 continue
             rows = [row for row in parsed if any(cell.strip() for cell in row)]
             if (at := find_header(rows)) is not None:
-                header, body = _squared(path, rows[at], rows[at + 1 :])
-                return cls(header, body, delimiter, "\r\n" if "\r\n" in text else "\n", encoding)
-        raise CourseError(f"{path} is not {what}, or has a quotation mark that is never closed.")
+                readings.append((delimiter, rows[at:]))
+        if not readings:
+            raise CourseError(
+                f"{path} is not {what}, or has a quotation mark that is never closed."
+            )
+        # Split at its comma, a name such as "Student, Test" can pass for a narrow header.
+        delimiter, (first, *rest) = max(readings, key=lambda reading: len(reading[1][0]))
+        header, body = _squared(path, first, rest)
+        return cls(header, body, delimiter, "\r\n" if "\r\n" in text else "\n", encoding)
 
     def column(self, *names: str) -> int | None:
         return find(self.header, *names)
