@@ -30,6 +30,8 @@ class CourseGrader(Configurable):
     drop_lowest = Int(0, min=0, help="How many assignments the total leaves out.").tag(config=True)
     never_drop = List(Unicode(), help="Assignments that always count.").tag(config=True)
     columns = Dict(help="The platform's title for each assignment.").tag(config=True)
+    canvas_url = Unicode("", help="As in https://canvas.example.edu.").tag(config=True)
+    canvas_course = Int(0, min=0, help="The number after /courses/ there.").tag(config=True)
 
     @cached_property
     def zone(self) -> ZoneInfo | None:

@@ -43,6 +43,8 @@ PARTS = {
     # mutmut has no interface for making mutants without running them.
     "mutmut.mutation.file_mutation:create_mutations": None,
     "mutmut.mutation.file_mutation:deep_replace": None,
+    # canvasapi has no time-out or retry, and no other way in for a transport that has.
+    "canvasapi.requester:Requester._session": None,
     # Pools must work without /dev/shm or named sockets.
     "_multiprocessing:SemLock._rebuild": None,
     "_multiprocessing:sem_unlink": None,
@@ -68,6 +70,9 @@ def test_it_is_still_as_we_use_it(part, tmp_path, monkeypatch):
     if "ProcessPoolExecutor" in part:  # These belong to each pool.
         with ProcessPoolExecutor(1) as pool:
             assert attrgetter(part.partition("Executor.")[2])(pool) is not None
+    elif part.startswith("canvasapi"):
+        requester = pkgutil.resolve_name("canvasapi.requester:Requester")("", "")
+        assert isinstance(requester._session, pkgutil.resolve_name("requests:Session"))
     elif (found := pkgutil.resolve_name(part)) is None or PARTS[part] is not None:
         assert list(inspect.signature(found).parameters) == PARTS[part].split()
 

@@ -6,6 +6,7 @@ import typer
 
 from course_utils.cli import (
     authors,
+    canvas,
     dates,
     gradescope,
     grading,
@@ -25,6 +26,7 @@ app = typer.Typer(
 )
 for group in (learners, site, instructors, roster, dates, grading, gradescope, authors):
     app.registered_commands += group.app.registered_commands
+app.add_typer(canvas.app, name="canvas")
 
 
 def main() -> None:

@@ -9,7 +9,7 @@ from course_utils.course import Course
 from course_utils.gradebook.grades import Grades
 from course_utils.gradebook.history import log
 from course_utils.gradebook.schema import DECISIONS, STUDENTS, SUBMISSIONS, open_gradebook, put
-from course_utils.times import shown
+from course_utils.times import shown, stamped
 
 STRANGERS = "Given an extension or excuse, but not in the course under that id"
 
@@ -61,6 +61,17 @@ def set_days_late(course: Course, assignment: str, student: str, days: int, file
     """It holds for the hand-in whose digest is `files`, and not for a later one."""
     text = f"counted as {days} days late, by the instructor"
     _decide(course, assignment, student, text, days_late=days, late_files=files)
+
+
+def decided(course: Course, assignment: str) -> tuple[dict[str, str], dict[str, str]]:
+    """The extensions and the excuses that the gradebook holds, by student."""
+    with open_gradebook(course) as book:
+        rows = book.db.execute(select(DECISIONS).filter_by(assignment=assignment)).all()
+        # nbgrader's own commands grant them too.
+        by_days = [s.student_id for s in book.assignment_submissions(assignment) if s.extension]
+    extensions = dict.fromkeys(by_days + [row.student for row in rows if row.days], "more days")
+    extensions |= {row.student: stamped(row.until) for row in rows if row.until}
+    return extensions, {row.student: "excused" for row in rows if row.excused}
 
 
 def strangers(course: Course) -> list[str]:

@@ -69,7 +69,7 @@ def read_canvas(entries: list[Entry], context: Context) -> Download:
                 "groups with --roster, or take the other number out of the file's name"
             )
     for user, claims in by_user.items():
-        download.claims += _under_own_names(claims, context.expected)
+        download.claims += under_own_names(claims, context.expected)
         name, known = claims[0].name, known_user(claims[0], context)
         if user.startswith("anon_"):
             download.people[user] = Person("")
@@ -105,7 +105,7 @@ def _is_a_groups(name: str, user: Person | None) -> bool:
     return bool(re.search(r"[\d_]", name)) or name.startswith(GROUP_WORDS)
 
 
-def _under_own_names(claims: list[Claim], expected: list[str]) -> list[Claim]:
+def under_own_names(claims: list[Claim], expected: list[str]) -> list[Claim]:
     """Canvas adds -1 or -2 to a name that it has seen before, and so do students."""
     renamed, stems = [], Counter(RESUBMITTED.sub("", claim.file) for claim in claims)
     for claim in claims:

@@ -82,13 +82,18 @@ def collect(
     return result
 
 
+def expected_files(course: Course, assignment: str) -> list[str]:
+    """The names of the assignment's own files."""
+    support = support_files(course, course.path("source", assignment))
+    notebooks = [path.name for path in course.masters(assignment)]
+    return notebooks + [name for name in support if not name.endswith(SUFFIX)]
+
+
 def _context(
     course: Course, assignment: str, known: dict[str, Person], roster: Path | None
 ) -> tuple[Context, list[str]]:
     """What the gradebook knows, with what the roster adds, and what is wrong with the roster."""
-    support = support_files(course, course.path("source", assignment))
-    expected = [path.name for path in course.masters(assignment)]
-    expected += [name for name in support if not name.endswith(SUFFIX)]
+    expected = expected_files(course, assignment)
     people, groups = dict(known), read_memberships(course, assignment)
     source = read_class_list(course, roster) if roster else None
     for person, row in match_rows(Directory(known.values()), source) if source else []:

@@ -25,9 +25,7 @@ WHY_BLANK = {
     "ungraded": "handed in, but not graded yet",
     "unmarked": "waiting for a manual mark",
 }
-HEADER = (
-    "assignment,student,name,status,points,maximum,days late,late penalty,slip days,section,group"
-)
+HEADER = "assignment,student,name,status,points,maximum,days late,late penalty"
 EXCUSED = "EX"
 
 
@@ -118,19 +116,23 @@ def export(
 
 
 def _own_table(term: list[Standings], report: Exported) -> Table:
-    rows = []
+    table, more = Table(HEADER.split(","), []), []
     for standings in term:
         for each in standings.students.values():
             points = _send(each, standings.assignment, report)
             late = "unknown" if report.may_be_late(each) else str(each.days_late or 0)
-            lateness = [late, _number(each.penalty), str(each.slip_days)]
-            rows.append(
+            table.rows.append(
                 [standings.assignment, each.student, each.name, each.status]
                 + [_number(points), _number(standings.maximum)]
-                + (lateness if each.has_scores else ["", "", ""])
-                + [each.person.section, each.group.name if each.group else ""]
+                + ([late, _number(each.penalty)] if each.has_scores else ["", ""])
             )
-    return Table(HEADER.split(","), rows)
+            more.append([each.slip_days, each.person.section, each.group and each.group.name])
+    for heading, values in zip(["slip days", "section", "group"], zip(*more)):
+        if any(values):
+            table.header.append(heading)
+            for row, value in zip(table.rows, values):
+                row.append(str(value or ""))
+    return table
 
 
 def _term_table(course: Course, term: list[Standings], report: Exported) -> Table:

@@ -9,6 +9,8 @@ from course_utils.term.tables import Row, Table, find, number, tidy
 
 PARTICIPANT = re.compile(r"\s*\D*[^\W\d]\D*?(\d+)\s*")
 EMAIL = re.compile(r"[^\s@]+@[^\s@]+")
+# Not "Quiz 3: Regression", whose grades are someone else's.
+LAB = re.compile(r"(?i)(lab|homework|hw|assignment|notebook|problem set|ps)\W*\d*\W+(?P<topic>.+)")
 BLACKBOARD_COLUMN = re.compile(
     r"(?P<title>.*?)\s*\[total pts: (up to )?(?P<points>[\d.,]+)[^\]]*\].*"
 )
@@ -57,18 +59,15 @@ class Roster:
 
     def column_for(self, assignment: str, maximum: float, title: str = "") -> Column:
         """The column of that title, or one named like the assignment, or else a new one."""
-        names = [title] if title else [assignment, assignment.partition("-")[2] or assignment]
-        for name in map(_plain, names):
-            found = [
-                i
-                for i, h in enumerate(self.table.header)
-                if name in (_plain(self.title(i)), _plain(h))
-            ]
-            if len(found) > 1:
-                both = " and ".join(repr(self.table.header[i]) for i in found)
-                raise CourseError(f"{self.path} has {both}. Choose one with --column.")
-            if found:
-                return Column(found[0], self.maximum(found[0]))
+        headings = self.table.header
+        found = titled(assignment, title, [(self.title(i), h) for i, h in enumerate(headings)])
+        if len(found) > 1:
+            both = " and ".join(repr(headings[i]) for i in found)
+            raise CourseError(
+                f"{self.path} has {both}. Choose one with --column or c.CourseGrader.columns."
+            )
+        if found:
+            return Column(found[0], self.maximum(found[0]))
         if title:
             raise CourseError(
                 f"{self.path} has no column {title!r}. It has: {', '.join(self.table.header)}."
@@ -165,6 +164,16 @@ def worksheet_header(rows: list[Row]) -> int | None:
         if at and len(row) > 4 and PARTICIPANT.fullmatch(row[0])
     )
     return next((at - 1 for at in people if len(rows[at - 1]) > 4), None)
+
+
+def titled(assignment: str, title: str, labels: list[tuple[str, str]]) -> list[int]:
+    """Which of a platform's assignments, each a title and a title with its id, this one may be."""
+    topic = assignment.partition("-")[2] or assignment
+    for name in map(_plain, [title] if title else [assignment, topic]):
+        if found := [at for at, each in enumerate(labels) if name in map(_plain, each)]:
+            return found
+    labs = [LAB.fullmatch(each[0].strip()) if not title else None for each in labels]
+    return [at for at, lab in enumerate(labs) if lab and _plain(lab["topic"]) == _plain(topic)]
 
 
 def _plain(title: str) -> str:

@@ -60,14 +60,17 @@ def _was_sent(each: Standing, row: Any) -> bool:
 
 def _next(course: Course, standings: Standings, statuses: Counter[Any], unsent: bool) -> str:
     name, everyone = standings.assignment, standings.students.values()
+    direct = course.settings.canvas_url
     steps = {
-        f"course collect {name} FILE": not any(map(_has_work, everyone)),
+        f"course canvas pull {name}" if direct else f"course collect {name} FILE": not any(
+            map(_has_work, everyone)
+        ),
         f"course grade {name}": statuses["ungraded"],
         f"mend what `course grade {name}` lists": statuses["set-aside"],
         "jupyter lab, to mark in the formgrader": statuses["unmarked"],
         f"course due {name} TIME": course.has_late_policy and not standings.due,
         f"course late {name} --days N": any(e.held and e.days_late is None for e in everyone),
-        f"course export {name} --to FILE": unsent,
+        f"course canvas push {name}" if direct else f"course export {name} --to FILE": unsent,
         "settle earlier late work": any(each.held for each in everyone),
     }
     return next((step for step, needed in steps.items() if needed), "nothing")
