@@ -15,8 +15,14 @@ from tests.support import ROOT
 
 # Each part's parameters, or None where it only has to exist.
 PARTS = {
-    # nbgrader drops a renamed or damaged notebook before any preprocessor runs.
+    # nbgrader drops a renamed or damaged notebook before any preprocessor runs, and its feedback
+    # knows nothing of penalties.
     "nbgrader.converters.base:BaseConverter.start": "self",
+    # The formgrader goes by timestamp.txt alone, and no setting replaces this class.
+    # These are nbgrader's own functions, as they were before `configure` replaced them.
+    "course_utils.doors.formgrader:_stock_autograded": "self assignment_id",
+    "course_utils.doors.formgrader:_stock_timestamp": "self assignment_id student_id",
+    "course_utils.doors.formgrader:_stock_submissions": "self assignment_id",
     # It would start a second Python, by a name that may not be on the PATH.
     "nbgrader.api:get_alembic_version": "",
     "nbgrader.dbutil:ALEMBIC_DIR": None,
@@ -29,6 +35,8 @@ PARTS = {
     # The exchange builds first, takes the kit along, and follows no link.
     "nbgrader.exchange.default:ExchangeReleaseAssignment.init_src": "self",
     "nbgrader.exchange.default:Exchange.do_copy": "self src dest log",
+    # Collecting tells a group's work from a member's untouched copy.
+    "nbgrader.exchange.default:ExchangeCollect.init_dest": "self",
     # Cells run a statement at a time, under names that tell them from library code.
     "IPython.core.interactiveshell:InteractiveShell.run_ast_nodes": "self nodelist cell_name interactivity compiler result",
     "IPython.core.compilerop:CachingCompiler.get_code_name": "self raw_code transformed_code number",

@@ -122,23 +122,11 @@ def collect(
 
 @app.command()
 def feedback(assignment: Assignment) -> None:
-    """Write a page for each student under feedback/."""
+    """Write a page for each student under feedback/, and a zip for the platform."""
     from course_utils.term.feedback import write_feedback
 
     course = open_course()
-    name = course.assignment(assignment)
-    result = write_feedback(course, name)
-    print(f"Wrote {count(result.pages, 'page')} under {course.directory.feedback_directory}/.")
-    if result.unmarked:
-        print(f"With answers not marked yet: {listed(result.unmarked)}")
-    if result.skipped:
-        print(f"No page, as set aside or not graded: {listed(result.skipped)}")
-    step = (
-        f"upload {near(result.archive)}"
-        if result.archive
-        else f"`nbgrader release_feedback {name}`"
-    )
-    print(f"Next: {step}.")
+    print("\n".join(write_feedback(course, course.assignment(assignment)).lines(near)))
 
 
 @app.command()

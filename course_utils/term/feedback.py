@@ -1,124 +1,134 @@
-"""`course feedback`: a page for each student. It is built from what they may see, not filtered."""
+"""`course feedback`: a page for each student, put where their hub or platform will find it."""
 
-import contextlib
 import secrets
 import shutil
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from course_utils import files
 from course_utils.course import Course
-from course_utils.gradebook.standing import Standing, Standings
+from course_utils.gradebook.origin import Origin
+from course_utils.gradebook.standing import Standing
 from course_utils.gradebook.standings import read_standings
-from course_utils.grading.intake import find_notebooks, read_folder
 from course_utils.grading.master import Master
-from course_utils.grading.result import SetAside
-from course_utils.grading.submission import as_marked
-from course_utils.term.pages import TEMPLATES
+from course_utils.term.feedback_page import Feedback, feedback_for
+from course_utils.term.feedback_zip import FeedbackZip
+from course_utils.term.hub import SECRET, HubAddress, hub_address
 from course_utils.term.planning import ordinary_master
-from coursekit.notebook.cells import Cell, Role
-from coursekit.notebook.outline import TEST_PREFIX
-from coursekit.notebook.repair import repair
+from course_utils.times import stamped
+from course_utils.wording import count, listed
 
-
-@dataclass
-class Item:
-    """An answer and its marks, or a test that has no answer cell of its own."""
-
-    name: str
-    work: str = ""
-    is_code: bool = True
-    score: float | None = None
-    maximum: float | None = None
-    message: str = ""
-    mistake: str = ""
-    comments: list[str] = field(default_factory=list)
+UPLOADS = {
+    "canvas": "upload {zip} with Canvas's Re-Upload Submissions. Canvas gives each file the name "
+    "of the student's own, so a student who handed in a notebook gets a notebook.",
+    "moodle": "upload the worksheet from `course export {assignment} --format moodle` first, and "
+    "{zip} second. The zip counts as a change to each grade, and Moodle skips the rows of a "
+    "worksheet that was downloaded before such a change.",
+}
 
 
 @dataclass
 class Written:
-    pages: int = 0
+    assignment: str
+    folder: Path
+    pages: int = 0  # Those with marks on them.
     unmarked: list[str] = field(default_factory=list)
-    skipped: list[str] = field(default_factory=list)
+    held: list[str] = field(default_factory=list)
+    set_aside: list[str] = field(default_factory=list)
+    ungraded: list[str] = field(default_factory=list)
+    on_hub: bool = False
+    not_on_hub: list[str] = field(default_factory=list)
     archive: Path | None = None
+    zipped: FeedbackZip = field(default_factory=lambda: FeedbackZip({}))
+
+    def lines(self, show: Callable[[Path], str] = str) -> list[str]:
+        name, where = self.assignment, show(self.folder)
+        lists = {
+            "With answers not marked yet": self.unmarked,
+            f"Told that their points are not final, until `course late {name}` decides": self.held,
+            "Set aside, and given only a note that says so": self.set_aside,
+            f"No page until `course grade {name}` has graded their latest work": self.ungraded,
+            "One file for the whole group, with no member's penalty or slip days. It reaches "
+            "them all if the platform has this as a group assignment": self.zipped.groups,
+            "Not in the zip, as the download has no file of theirs that feedback can answer. "
+            f"Send them their pages from {where}/": self.zipped.left_out,
+            "The hub cannot reach these, as no notebook of theirs came through it. Send them "
+            "their pages, or have members of a group submit the assignment untouched, then "
+            "collect and run this again": self.not_on_hub,
+        }
+        steps = [f"`nbgrader release_feedback {name}`."] * self.on_hub
+        if self.archive:
+            uploads = [UPLOADS.get(each, "upload {zip}.") for each in sorted(self.zipped.platforms)]
+            uploads = uploads or ["send each student their folder from {zip}."]
+            steps += [each.format(zip=show(self.archive), assignment=name) for each in uploads]
+        if self.pages and not steps:
+            steps = [f"send each student their page from {where}/."]
+        return [
+            f"Wrote {count(self.pages, 'page')} under {where}/.",
+            *(f"{heading}: {listed(each, len(each))}" for heading, each in lists.items() if each),
+            *(f"Next: {step}" for step in steps),
+        ]
 
 
-def write_feedback(course: Course, assignment: str) -> Written:
-    standings, result = read_standings(course, assignment), Written()
-    uploads: dict[str, Path] = {}
+def write_feedback(course: Course, assignment: str, students: list[str] | None = None) -> Written:
+    """With `students`, only their pages are written. The zip is always the whole class's."""
+    standings = read_standings(course, assignment)
     masters: list[Master] = [
         ordinary_master(course, assignment, p) for p in course.masters(assignment)
     ]
-    limits = course.settings.limits_for(assignment)
+    folders = {s: course.path("submitted", assignment, s) for s in standings.students}
+    origins = {s: _own_origin(each, folders[s]) for s, each in standings.students.items()}
+    addresses = {student: hub_address(folder) for student, folder in folders.items()}
+    zipping = any(origin.platform for origin in origins.values())
+    result = Written(
+        assignment,
+        course.root / course.directory.feedback_directory,
+        on_hub=any(addresses.values()),
+        zipped=FeedbackZip(origins),
+    )
     for student, standing in standings.students.items():
-        folder = course.path("feedback", assignment, student)
-        if not standing.has_scores:
+        folder, address = course.path("feedback", assignment, student), addresses[student]
+        wanted, on_hub = not students or student in students, bool(address and address.notebooks)
+        if not (standing.has_scores or standing.status == "set-aside"):
             shutil.rmtree(folder, ignore_errors=True)  # A page on an earlier attempt would mislead.
-            result.skipped += [student] * (standing.status not in ("absent", "excused"))
-            continue
-        handed_in, found = {}, None
-        with contextlib.suppress(SetAside, OSError):  # The page can do without their code.
-            work = course.path("submitted", assignment, standing.holder)
-            handed_in = read_folder(work, limits, course.directory.ignore)
-            found = {name: cells for name, (_, cells) in find_notebooks(handed_in, masters).items()}
-        pages = {
-            f"{m.name}.html": _page(
-                standings, standing, m, [] if found is None else found.get(m.name)
-            )
-            for m in masters
-        }
-        # `nbgrader release_feedback` needs both files, even for work that came another way.
-        # It names the released page after the secret, so a stand-in must not be guessable.
-        stand_ins = {"timestamp.txt": "none", "submission_secret.txt": secrets.token_hex()}
-        extras = {name: handed_in.get(name, text.encode()) for name, text in stand_ins.items()}
-        files.write_folder(folder, pages | extras)
-        result.pages += len(pages)
-        result.unmarked += [student] * (standing.status == "unmarked")
-        if standing.origin.platform:
-            prefix = standing.origin.reply_to or f"{student}/"
-            uploads |= {f"{prefix}feedback-{name}": folder / name for name in pages}
-    if uploads:
-        result.archive = course.root / course.directory.feedback_directory / f"{assignment}.zip"
-        files.write_zip(
-            result.archive, ((name, path.read_bytes()) for name, path in uploads.items())
-        )
+            result.ungraded += [student] * (wanted and standing.status == "ungraded")
+        elif wanted or zipping:
+            feedback = feedback_for(course, standings, standing, masters)
+            if zipping and (origins[student].platform or not on_hub):
+                result.zipped.add(feedback)
+            if wanted:
+                _write(folder, feedback, address)
+                result.pages += len(masters) * standing.has_scores
+                result.unmarked += [student] * (standing.status == "unmarked")
+                result.held += [student] * (standing.has_scores and bool(standing.held))
+                result.set_aside += [student] * (not standing.has_scores)
+                result.not_on_hub += [student] * (result.on_hub and not (on_hub or zipping))
+    archive = result.folder / f"{assignment}.zip"
+    archive.unlink(missing_ok=True)
+    if result.zipped.entries:
+        files.write_zip(archive, result.zipped.entries.items())
+        result.archive = archive
     return result
 
 
-def _page(
-    standings: Standings, standing: Standing, master: Master, cells: list[Cell] | None
-) -> bytes:
-    """`cells` is None for a notebook that was not handed in."""
-    repaired = repair(cells or [], master.outline)
-    answers, places = as_marked(repaired, []) if cells else {}, set(repaired.slots.values())
-    added = [p.cell for at, p in enumerate(repaired.cells) if p.is_own and at not in places]
-    page = TEMPLATES.get_template("feedback.html").render(
-        standings=standings,
-        standing=standing,
-        notebook=master.name,
-        items=[] if cells is None else _items(standings, standing, master, answers),
-        added=[cell.source for cell in added if cell.is_code],
-    )
-    return page.encode()
+def _own_origin(standing: Standing, folder: Path) -> Origin:
+    """A member's standing has the holder's."""
+    return Origin.read(folder) if standing.group else standing.origin
 
 
-def _items(
-    standings: Standings, standing: Standing, master: Master, answers: dict[str, Cell]
-) -> list[Item]:
-    verdicts = standing.record.verdicts.get(master.name, {})
-    items: dict[str, Item] = {}
-    for grade_id, slot in master.outline.slots.items():
-        key = master.name, grade_id
-        if key not in standings.maxima and not slot.role.is_editable:
-            continue
-        answer = grade_id.removeprefix(TEST_PREFIX)
-        name = answer if slot.role is Role.TEST and answer in items else grade_id
-        item = items.setdefault(name, Item(name))
-        if grade_id in answers:
-            item.work, item.is_code = answers[grade_id].source, slot.is_code
-        if key in standings.maxima:
-            item.score, item.maximum = standing.scores.get(key), standings.maxima[key]
-        if name in verdicts:
-            item.message, item.mistake = verdicts[name].message, verdicts[name].mistake
-        item.comments += filter(None, [standing.comments.get(key)])
-    return list(items.values())
+def _write(folder: Path, feedback: Feedback, address: HubAddress | None) -> None:
+    pages = {f"{name}.html": feedback.html([name]) for name in feedback.parts}
+    # The hub asks by the names that the student gave their notebooks.
+    if others := [n for n in (address.notebooks if address else []) if n not in feedback.parts]:
+        pages |= dict.fromkeys((f"{name}.html" for name in others), feedback.html())
+    # `nbgrader release_feedback` needs both files, even for work that came another way.
+    # It names the released page after the secret, so a stand-in must not be guessable.
+    time = feedback.standing.handed_in
+    extras = {
+        "timestamp.txt": stamped(time).encode() if time else b"",
+        SECRET: address.secret if address else secrets.token_hex().encode(),
+    }
+    files.write_folder(folder, pages | extras)
+    for path in (folder / name for name in pages if address):
+        path.chmod(path.stat().st_mode | 0o044)  # The copy that the student must read keeps this.

@@ -1,7 +1,7 @@
 """`course report`: one page on how the class did, and what to teach again."""
 
 import statistics
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -26,25 +26,41 @@ class Difficulty:
     marked: int
     full: int
     blank: int
-    mistakes: list[tuple[str, str, int]]  # Name, hint and number of students, commonest first.
+    mistakes: list[tuple[str, str, int]]  # Name, hint and number of hand-ins, commonest first.
     unnamed: int  # Wrong in a way that no known mistake matches.
+
+
+@dataclass(frozen=True)
+class Section:
+    name: str
+    students: int
+    absent: int
+    shares: list[float]  # Of each student who is graded.
+
+    @property
+    def median(self) -> float:
+        return statistics.median(self.shares)
 
 
 def write_report(course: Course, assignment: str) -> Path:
     standings = read_standings(course, assignment)
-    scored = [standing for standing in standings.students.values() if standing.has_scores]
+    everyone = _the_class(standings)
+    scored = [standing for standing in everyone if standing.has_scores]
     exercises = difficulties(course, standings)
     shares = [_share_of_marked(standing, standings) for standing in scored]
     bins = Counter(min(BINS - 1, int(share * BINS + 1e-9)) for share in shares)
     page = TEMPLATES.get_template("report.html").render(
         standings=standings,
+        everyone=everyone,
         scored=scored,
+        hand_ins=_hand_ins(standings),
+        sections=_sections(standings, everyone),
         median=statistics.median(shares or [0]),
         mean=statistics.mean(shares or [0]),
         bins=[bins[number] for number in range(BINS)],
         exercises=exercises,
         reteach=commonest(exercises)[:5],
-        attention=_attention(standings),
+        attention=_attention(standings, everyone),
     )
     path = course.root / "reports" / f"{assignment}.html"
     files.write(path, page)
@@ -52,7 +68,7 @@ def write_report(course: Course, assignment: str) -> Path:
 
 
 def commonest(exercises: list[Difficulty]) -> list[tuple[str, str, str, int]]:
-    """Exercise, mistake, hint and number of students."""
+    """Exercise, mistake, hint and number of hand-ins."""
     every = [(exercise.name, *mistake) for exercise in exercises for mistake in exercise.mistakes]
     return sorted(every, key=lambda item: -item[3])
 
@@ -74,7 +90,7 @@ def difficulties(course: Course, standings: Standings) -> list[Difficulty]:
 
 def _difficulty(standings: Standings, key: CellKey, hints: dict[str, str]) -> Difficulty:
     name, maximum = key[1].removeprefix(TEST_PREFIX), standings.maxima[key]
-    scored = [standing for standing in standings.students.values() if standing.has_scores]
+    scored = _hand_ins(standings)
     scores = [score for standing in scored if (score := standing.scores.get(key)) is not None]
     verdicts = [
         v for standing in scored if (v := standing.record.verdicts.get(key[0], {}).get(name))
@@ -91,6 +107,34 @@ def _difficulty(standings: Standings, key: CellKey, hints: dict[str, str]) -> Di
     )
 
 
+def _the_class(standings: Standings) -> list[Standing]:
+    """By name. Where there is a roster, nothing is expected of anyone who is not on it."""
+    everyone = sorted(standings.students.values(), key=lambda e: (e.name or e.student).casefold())
+    has_roster = any(each.person.on_roster for each in everyone)
+    return [e for e in everyone if e.status != "absent" or e.person.on_roster or not has_roster]
+
+
+def _hand_ins(standings: Standings) -> list[Standing]:
+    """One for each piece of graded work, however many students share it."""
+    return list({e.holder: e for e in standings.students.values() if e.has_scores}.values())
+
+
+def _sections(standings: Standings, everyone: list[Standing]) -> list[Section]:
+    members = defaultdict(list)
+    for each in everyone:
+        members[each.person.section].append(each)
+    return [
+        Section(
+            name or "No section",
+            len(members[name]),
+            sum(each.status == "absent" for each in members[name]),
+            [_share_of_marked(each, standings) for each in members[name] if each.has_scores],
+        )
+        for name in sorted(members, key=lambda name: (not name, name))
+        if any(members)
+    ]
+
+
 def _share_of_marked(standing: Standing, standings: Standings) -> float:
     possible = sum(
         standings.maxima[key] for key, score in standing.scores.items() if score is not None
@@ -98,9 +142,11 @@ def _share_of_marked(standing: Standing, standings: Standings) -> float:
     return standing.earned / possible if possible else 0
 
 
-def _attention(standings: Standings) -> dict[str, list[tuple[Standing, str]]]:
+def _attention(
+    standings: Standings, everyone: list[Standing]
+) -> dict[str, list[tuple[Standing, str]]]:
     groups: dict[str, list[tuple[Standing, str]]] = {}
-    for each in standings.students.values():
+    for each in everyone:
         share = _share_of_marked(each, standings)
         for heading, applies, detail in [
             (

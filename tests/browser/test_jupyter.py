@@ -8,7 +8,9 @@ import uuid
 
 import pytest
 
-from tests.support import BIN, REGRESSION, index_of
+from course_utils.term.feedback import write_feedback
+from tests.support import BIN, QUESTION, REGRESSION, index_of
+from tests.term.returning import came_from, unzipped
 from tests.term.test_interruptions import wait_until
 
 pytestmark = pytest.mark.full
@@ -118,10 +120,10 @@ def test_a_mark_given_in_the_formgrader_reaches_feedback_and_export(room, page, 
     page.set_default_timeout(PATIENCE)
     question, alerts = "choosing-hyperparameters", []
     page.on("dialog", lambda dialog: alerts.append(dialog.message) or dialog.dismiss())
-    room.submit(
-        "someone",
-        room.solved(**{question: "Mine. <script>alert(1)</script><img src=x onerror=alert(2)>"}),
+    handed_in = room.solved(
+        **{question: "Mine. <script>alert(1)</script><img src=x onerror=alert(2)>"}
     )
+    room.submit("someone", handed_in)
     room.submit("someone", b"2027-01-15 10:00:00 UTC", "timestamp.txt")
     room.run("nbgrader", "generate_assignment", REGRESSION, "--force")
     with served(room, tmp_path, "jupyter", "lab", "--allow-root") as (url, token):
@@ -140,8 +142,37 @@ def test_a_mark_given_in_the_formgrader_reaches_feedback_and_export(room, page, 
                 page.locator(field).blur()
         page.screenshot(path=tmp_path / "formgrader.png")
         assert "<script>alert(1)" in page.inner_text("body").replace("\u200b", "") and not alerts
-    room.run("course", "feedback", REGRESSION)
+        page.goto(f"{url}formgrader/manage_submissions/{REGRESSION}")
+        page.locator("td.status").get_by_text("graded", exact=True).wait_for()
+        page.locator("td.generate-feedback a").click()
+        page.get_by_text("Wrote 1 page").wait_for()
+        room.submit("someone", room.blank())
+        page.reload()
+        page.locator("td.status").get_by_text("needs autograding").wait_for()
+        room.submit("someone", handed_in)
     page.goto((room.root / "feedback/someone" / REGRESSION / "regression.html").as_uri())
     assert "37.5 of 38" in page.inner_text("body") and "Nearly." in page.inner_text("body")
     room.run("course", "export", "--to", "grades.csv")
     assert "someone,,graded,37.5,38" in (room.root / "grades.csv").read_text()
+
+
+def test_canvas_feedback_opens_as_a_notebook_with_the_students_text_inert(room, page, tmp_path):
+    page.set_default_timeout(PATIENCE)
+    text = "</pre><img src=x onerror=alert(1)>\n\n# Mine\n\n$x^2$ \\(y\\) [a](//b) `c` @@0@@"
+    wrong = room.exercises["predict"].mistakes[0].source
+    room.submit("1", room.solved(**{QUESTION: text, "predict": wrong}))
+    came_from(room, "1", "canvas", "someone_1_11_")
+    room.grade()
+    room.mark("1", QUESTION, 2, "It costs $1 or $2.")
+    (sent,) = unzipped(write_feedback(room.course, REGRESSION).archive).values()
+    (room.root / "regression.ipynb").write_bytes(sent)
+    with served(room, tmp_path, "jupyter", "lab", "--allow-root") as (url, token):
+        page.goto(f"{url}lab/tree/regression.ipynb?token={token}")
+        cell = page.locator(".jp-RenderedMarkdown", has_text="35 of 38 points")
+        cell.wait_for()
+        page.locator("#jupyterlab-splash").wait_for(state="detached")
+        page.screenshot(path=tmp_path / "top.png")
+        cell.locator("pre").last.scroll_into_view_if_needed()
+        page.screenshot(path=tmp_path / "end.png")
+        assert text in cell.text_content() and "It costs $1 or $2." in cell.text_content()
+        assert cell.locator("img, mjx-container").count() == 0

@@ -46,14 +46,15 @@ def test_a_whole_round_through_the_exchange(room, tmp_path):
     room.run("nbgrader", "autograde", REGRESSION)
     ((name, scores),) = room.scores().items()
     assert scores == room.full_marks()
-    room.run("nbgrader", "generate_feedback", REGRESSION)
-    for path in (room.root / "feedback").rglob("*.*"):
-        assert not [
-            w
-            for w in ("course_utils", "HIDDEN TESTS", secret_of(room.root))
-            if w in path.read_text()
-        ]
-    room.run("course", "feedback", REGRESSION)
+    for enabled in (False, True):
+        room.configure(f"c.CourseGrader.enabled = {enabled}")
+        room.run("nbgrader", "generate_feedback", REGRESSION)
+        for path in (room.root / "feedback").rglob("*.*"):
+            assert not [
+                w
+                for w in ("course_utils", "HIDDEN TESTS", secret_of(room.root))
+                if w in path.read_text()
+            ]
     room.run("nbgrader", "release_feedback", REGRESSION)
     student("nbgrader", "fetch_feedback", REGRESSION)
     assert f"for {name}" in next(fetched.parent.glob("feedback/*/regression.html")).read_text()

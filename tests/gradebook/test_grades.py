@@ -48,7 +48,7 @@ def test_the_generated_folders_are_disposable(room):
     before, notebook = returned(), room.root / "autograded/ada" / REGRESSION / room.master.name
     graded = notebook.read_bytes()
     dispose(room)
-    assert len(before) == 3 and returned() == before
+    assert len(before) == 4 and returned() == before
     room.run("course", "export", "--to", "grades.csv")
     room.grade()
     assert notebook.read_bytes() == graded and returned() == before

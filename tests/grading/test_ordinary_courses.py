@@ -166,8 +166,11 @@ def test_nbgraders_feedback_leaks_no_hidden_test_with_our_configuration(tmp_path
     room.submit("prints", work(room, double="print(x); return 42"))
     room.run("nbgrader", "autograde", "ps")
     assert "31337" in (tmp_path / "autograded/prints/ps/work.ipynb").read_text()
-    room.run("nbgrader", "generate_feedback", "ps")
-    assert "31337" not in (tmp_path / "feedback/prints/ps/work.html").read_text()
+    for enabled in (True, False):
+        room.configure(f"c.CourseGrader.enabled = {enabled}")
+        room.run("nbgrader", "generate_feedback", "ps", "--force")
+        page = (tmp_path / "feedback/prints/ps/work.html").read_text()
+        assert "31337" not in page and ("Feedback on ps" in page) == enabled
 
 
 def test_a_hidden_test_spares_a_students_own_name_but_not_one_that_it_means(tmp_path):

@@ -179,9 +179,10 @@ def test_markup_stays_text_in_every_page(room):
         for o in cell.get("outputs", [])
     )
     # This page shares the formgrader's way of showing Markdown and outputs.
-    room.run("nbgrader", "generate_feedback", REGRESSION, "--student", "markup", "--force")
+    stock = "--force", "--CourseGrader.enabled=False"
+    room.run("nbgrader", "generate_feedback", REGRESSION, "--student", "markup", *stock)
     theirs = (room.root / "feedback/markup" / REGRESSION / "regression.html").read_text()
-    assert "alert(1)" in theirs
+    assert "alert(1)" in theirs and "image/png" in theirs
     assert not [
         live
         for live in ("<script>alert", "<img src=x", 'src="x"', 'href="javascript')

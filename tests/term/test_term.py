@@ -1,6 +1,7 @@
 """A class of 30, from each platform's download to its upload."""
 
 import csv
+import html
 import json
 import zipfile
 from dataclasses import dataclass
@@ -237,7 +238,7 @@ def test_the_whole_cycle(room, tmp_path, platform):
     assert [grades[n] for n in (LATE, ABSENT, UNMARKED, CORRUPT)] == ["38.00", "0.00", "35.00", ""]
 
     written = write_feedback(room.course, REGRESSION)
-    assert (written.pages, written.skipped) == (28, [ids[CORRUPT]])
+    assert (written.pages, written.set_aside, written.ungraded) == (28, [ids[CORRUPT]], [])
     page = (room.root / "feedback" / ids[TWIN] / REGRESSION / "regression.html").read_text()
     assert "The bias <code>b</code> is missing" in page and "Clear &amp; &lt;correct&gt;." in page
     assert "X @ w + b" not in page and "Model answer" not in page
@@ -245,7 +246,11 @@ def test_the_whole_cycle(room, tmp_path, platform):
         platform, "s_03/"
     )
     with zipfile.ZipFile(written.archive) as archive:
-        assert archive.read(prefix + "feedback-regression.html").decode() == page
+        if platform is canvas:
+            (cell,) = json.loads(archive.read(prefix + "feedback.ipynb"))["cells"]
+            assert html.unescape(cell["source"]) in html.unescape(page)
+        else:
+            assert archive.read(prefix + "feedback-regression.html").decode() == page
     room.run("course", "report", "03")
     report = (room.root / "reports" / f"{REGRESSION}.html").read_text()
     assert "predict: no bias</strong>, 1 student" in report and "cut short" in report
