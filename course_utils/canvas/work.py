@@ -10,8 +10,8 @@ from course_utils.gradebook.groups import read_groups
 from course_utils.gradebook.origin import Origin
 from course_utils.grading.intake import fingerprint_of
 from course_utils.term.attempts import place
-from course_utils.term.canvas_names import under_own_names
-from course_utils.term.claims import Claim
+from course_utils.term.canvas_names import feedback_name, under_own_names
+from course_utils.term.claims import Claim, reply_to
 from course_utils.term.collect import Collected, expected_files
 from course_utils.term.contents import contents_of
 from course_utils.term.downloads import Entry
@@ -41,15 +41,16 @@ def fetch_work(
             # A zip from `course collect` may have taken its place, and a zip has no times.
             if problems is None or (is_last and not (folder / "timestamp.txt").exists()):
                 files = sorted(attempt["attachments"], key=lambda file: file["id"])
-                problems, claims = {}, under_own_names([_claim(api, f) for f in files], expected)
+                claims = under_own_names([_claim(api, user, file) for file in files], expected)
+                problems = {}
                 try:
                     contents = contents_of(claims, limits, problems, False)
                 except NotFound as error:
                     result.unplaced[label] = str(error)
                     continue
-                late, reply_to = bool(attempt.get("late")), f"student_{user}_{ids[-1]}_"
+                late, reply = bool(attempt.get("late")), reply_to(claims)
                 origin = Origin(
-                    "canvas", str(user), "", late, reply_to, ids[-1], time, fingerprint_of(contents)
+                    "canvas", str(user), "", late, reply, ids[-1], time, fingerprint_of(contents)
                 )
                 outcomes.append(place(folder, contents, origin))
                 had[in_part if problems else whole] = problems
@@ -78,8 +79,9 @@ def _file_ids(attempt: Json) -> tuple[int, ...]:
     return tuple(sorted(file["id"] for file in attempt.get("attachments") or []))
 
 
-def _claim(api: Api, file: Json) -> Claim:
+def _claim(api: Api, user: int, file: Json) -> Claim:
     name = file["display_name"].replace("/", "_").replace("\\", "_").replace("\0", "_")
     offered = file.get("url") and file.get("size") is not None
     problem = "" if offered else "Canvas does not offer it for download"
-    return Claim((), name, Entry(name, file.get("size") or 0, partial(api.download, file), problem))
+    entry = Entry(name, file.get("size") or 0, partial(api.download, file), problem)
+    return Claim((), name, entry, reply_to=f"student_{user}_{file['id']}_{feedback_name(name)}")

@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from dataclasses import replace
+from pathlib import PurePosixPath
 
 from course_utils.gradebook.people import Person
 from course_utils.grading.intake import NOTEBOOK_NAME
@@ -28,7 +29,7 @@ def readings(entry: Entry) -> list[Claim]:
             name,
             order=int(match["order"]),
             late=bool(match["late"]),
-            reply_to=entry.name[:end],
+            reply_to=entry.name[:end] + feedback_name(entry.name),
         )
 
     if "/" in entry.name:
@@ -41,6 +42,11 @@ def readings(entry: Entry) -> list[Claim]:
         for each in found
         if "LATE" not in each.name.split("_")[1:] and each.file not in ("text.html", "link.html")
     ]
+
+
+def feedback_name(file: str) -> str:
+    """Canvas shows feedback under the name of the file it answers, so the types must agree."""
+    return "feedback" + (".ipynb" if NOTEBOOK_NAME.search(file) else PurePosixPath(file).suffix)
 
 
 def is_consistent(claims: list[Claim]) -> bool:

@@ -4,6 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 
 from course_utils.gradebook.people import Person
+from course_utils.grading.intake import NOTEBOOK_NAME
 from course_utils.term.class_lists import Listing
 from course_utils.term.downloads import Entry
 from course_utils.term.identity import Directory
@@ -32,7 +33,16 @@ class Claim:
     order: int = 0  # Higher for a later upload, where the platform says.
     time: str = ""
     late: bool = False
-    reply_to: str = ""  # How the name of a feedback file must begin.
+    reply_to: str = ""  # What feedback must be named on Canvas, or its folder on Moodle.
+
+
+def reply_to(claims: list[Claim]) -> str:
+    """Feedback answers an attempt's last notebook, or else its last zip."""
+
+    def fitness(claim: Claim) -> tuple[bool, bool]:
+        return bool(NOTEBOOK_NAME.search(claim.file)), claim.file.lower().endswith(".zip")
+
+    return max(reversed(claims), key=fitness).reply_to
 
 
 @dataclass

@@ -14,7 +14,7 @@ from course_utils.gradebook.origin import Origin
 from course_utils.gradebook.people import Person, read_people, save_people
 from course_utils.grading.intake import fingerprint_of
 from course_utils.term.attempts import OLDER, place
-from course_utils.term.claims import Claim, Context, Download
+from course_utils.term.claims import Claim, Context, Download, reply_to
 from course_utils.term.class_lists import read_class_list
 from course_utils.term.contents import contents_of
 from course_utils.term.downloads import opened
@@ -198,7 +198,7 @@ def _place_all(
         }
         key = max(ranks, key=ranks.__getitem__)
         student, folder = students[key], course.path("submitted", assignment, students[key])
-        about = last.name, last.late, last.reply_to, last.order, time, fingerprint
+        about = last.name, last.late, reply_to(claims), last.order, time, fingerprint
         origin = Origin(download.platform, key, *about, snapshot=download.snapshot)
         outcome = place(folder, contents, origin)
         outcomes[student] = "new" if outcomes.get(student) == "new" else outcome

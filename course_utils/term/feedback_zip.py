@@ -50,8 +50,8 @@ def _pages(feedback: Feedback, prefix: str) -> dict[str, bytes]:
 def _for_canvas(feedback: Feedback, reply_to: str) -> dict[str, bytes]:
     """Canvas gives the file the name of the student's own, so it must be of the same type.
 
-    `reply_to` is a whole name that ends as that file's does. If it is only the ids that begin
-    such a name, the file is taken to be a notebook.
+    `reply_to` is a whole name that ends as that file's does. Format 1 stored only the ids that
+    begin such a name, and the file is then taken to be a notebook.
     """
     name = reply_to + "feedback.ipynb" if reply_to.endswith("_") else reply_to
     suffix = PurePosixPath(name).suffix.lower()

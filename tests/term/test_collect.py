@@ -97,6 +97,20 @@ def test_clashing_names_in_one_attempt_are_all_kept(room):
     assert filed(room)["1"] == {name: str(at) for at, name in enumerate(kept)} | {"b.py": "6"}
 
 
+@pytest.mark.parametrize(
+    ("names", "reply_to"),
+    [
+        ([NOTEBOOK, "work.zip", "notes.pdf"], "ann_1_10_feedback.ipynb"),
+        (["work.zip", "notes.pdf"], "ann_1_10_feedback.zip"),
+        (["notes.pdf", "regression.ipynb.txt"], "ann_1_11_feedback.ipynb"),
+    ],
+)
+def test_feedback_on_canvas_answers_the_upload_that_holds_the_notebook(room, names, reply_to):
+    work = zipped({"other.ipynb": "{}"})
+    collected(room, {f"ann_1_{10 + at}_{name}": work for at, name in enumerate(names)})
+    assert Origin.read(room.course.path("submitted", REGRESSION, "1")).reply_to == reply_to
+
+
 def test_text_typed_into_canvas_is_nobodys_upload(room):
     result = collected(room, {"team_7_1001_text.html": "a", f"ann_1_11_{NOTEBOOK}": "b"})
     assert owners(room) == {"b": "1"} and "typed" in result.unplaced["team_7_1001_text.html"]
