@@ -1,4 +1,4 @@
-"""The course's settings, for nbgrader and for `course`. docs/instructors.md lists them."""
+"""The course's settings, for nbgrader and for `course`. docs/instructors.md leads to each."""
 
 from pathlib import Path
 

@@ -1,12 +1,14 @@
 """Which of Canvas's assignments and students are which of ours."""
 
 from collections import Counter
+from dataclasses import replace
 
 from course_utils.canvas.api import Api, Json
 from course_utils.course import Course
 from course_utils.errors import CourseError
 from course_utils.gradebook.origin import Origin
-from course_utils.gradebook.people import Person, alias_key
+from course_utils.gradebook.people import Person
+from course_utils.term.identity import Directory
 from course_utils.term.rosters import titled
 from course_utils.wording import listed
 
@@ -38,30 +40,28 @@ def match_assignments(course: Course, api: Api, wanted: list[str]) -> dict[str, 
 
 
 def match_students(course: Course, users: list[Json], people: dict[str, Person]) -> dict[int, str]:
-    """Our id for each user's. One whose id in Canvas is known is known by that alone."""
-    known = {
-        origin.id: student
+    """Our id for each user's, by the rule of `course roster`."""
+    collected = {
+        student: {"canvas": origin.id}
         for assignment, students in course.hand_ins(course.assignments()).items()
         for student in students
         if (origin := Origin.read(course.path("submitted", assignment, student))).platform
         == "canvas"
-    } | {person.ids["canvas"]: s for s, person in people.items() if "canvas" in person.ids}
-    found = {user["id"]: known[str(user["id"])] for user in users if str(user["id"]) in known}
-    taken = set(known.values())
-    free = {s: set(map(alias_key, each.aliases)) for s, each in people.items() if s not in taken}
-    # Canvas's own number comes last, as it may by chance be another student's number here.
-    for kind in ("email", "sis_user_id", "login_id", "id"):
-        for user in [user for user in users if user["id"] not in found and user.get(kind)]:
-            key = alias_key(str(user[kind]))
-            fits = [student for student, aliases in free.items() if key in aliases]
-            if len(fits) == 1 and not (
-                kind == "id" and people[fits[0]].email and user.get("email")
-            ):
-                found[user["id"]] = fits[0]
-                del free[fits[0]]
-    for id in {user["id"] for user in users} - found.keys():
-        found[id] = f"canvas-{id}" if str(id) in people else str(id)
+        and origin.id.isdecimal()
+    }
+    people = {student: Person(student) for student in collected} | people
+    known = [replace(each, ids=collected.get(s, {}) | each.ids) for s, each in people.items()]
+    found, problems = Directory(known).resolve({user["id"]: person_of(user) for user in users})
+    if problems:
+        which = "; ".join(f"user {user}: {why}" for user, why in problems.items())
+        raise CourseError(f"Canvas's roster does not fit this course's. Look at {which}.")
     return found
+
+
+def person_of(user: Json) -> Person:
+    fields = {"canvas": "id", "sis": "sis_user_id", "login": "login_id"}
+    ids = {kind: str(user[name]) for kind, name in fields.items() if user.get(name)}
+    return Person(ids["canvas"], user["name"], user.get("email") or "", ids=ids, on_roster=True)
 
 
 def students_of(api: Api) -> list[Json]:

@@ -2,11 +2,17 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from course_utils.canvas.api import Api, Json, moment
 from course_utils.canvas.deadlines import merge, own_deadlines
-from course_utils.canvas.matching import groups_of, match_assignments, match_students, students_of
+from course_utils.canvas.matching import (
+    groups_of,
+    match_assignments,
+    match_students,
+    person_of,
+    students_of,
+)
 from course_utils.canvas.memory import remembering
 from course_utils.canvas.preview import DESTINATION
 from course_utils.canvas.work import fetch_work
@@ -16,6 +22,7 @@ from course_utils.gradebook.groups import save_groups
 from course_utils.gradebook.history import read_sent
 from course_utils.gradebook.made_up import refuse_a_mixed_class
 from course_utils.gradebook.people import Person, read_people, save_people
+from course_utils.term.identity import merged
 from course_utils.times import shown
 from course_utils.wording import count
 
@@ -54,10 +61,8 @@ def pull(course: Course, assignments: list[str]) -> Iterator[Pulled]:
 
 def _person(user: Json, id: str, people: dict[str, Person], sections: dict[int, str]) -> Person:
     names = {sections.get(each["course_section_id"], "") for each in user.get("enrollments", [])}
-    # Another platform may know them by the address that is here.
-    email = people.get(id, Person(id)).email or user.get("email") or ""
-    section = ", ".join(sorted(names - {""}))
-    return Person(id, user["name"], email, section, {"canvas": str(user["id"])}, on_roster=True)
+    theirs = replace(person_of(user), section=", ".join(sorted(names - {""})))
+    return merged(people.get(id, Person(id)), theirs)
 
 
 def _assignment(

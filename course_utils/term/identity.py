@@ -112,4 +112,6 @@ def _fit(wanted: Person, known: Person) -> tuple[set[str], bool, bool, bool]:
     own = {alias_key(alias) for alias in (known.id, known.ids.get("lms", "")) if alias}
     by_lasting = not lasting.isdisjoint(map(alias_key, known.aliases))
     by_own = not own.isdisjoint(map(alias_key, wanted.aliases))
+    if not any(agree.values()) and not by_lasting and "email" in agree:
+        return set(), False, False, False  # Only that number fits, and by chance.
     return {kind for kind in agree if agree[kind]}, by_lasting, wanted.id == known.id, by_own

@@ -7,7 +7,7 @@ from course_utils.errors import CourseError
 from course_utils.layout import CONFIG_FILE, TEMPLATE, resolve, secret_of
 
 CONFIG = '''\
-"""The course's settings, for nbgrader and for `course`. docs/instructors.md lists them."""
+"""The course's settings, for nbgrader and for `course`. docs/instructors.md leads to each."""
 
 from pathlib import Path
 

@@ -51,12 +51,18 @@ def test_the_roster_has_names_and_sections_and_keeps_known_ids(room):
     people = read_people(room.course)
     assert {s: (p.name, p.section, p.ids["canvas"]) for s, p in people.items() if p.on_roster} == {
         "ada": ("Ada Quill", "Mon", "101"),
-        "canvas-102": ("Bo Marsh", "Mon", "102"),
+        "102-2": ("Bo Marsh", "Mon", "102"),
         "77": ("Cy Ferré", "Tue", "103"),
         "104": ("Di Okoro", "Tue", "104"),
     }
-    assert "New: 104, canvas-102" in text and "not students in Canvas: 102" in text
+    assert "New: 102-2, 104" in text and "not students in Canvas: 102" in text
     assert "New" not in pull(room) and read_people(room.course) == people
+
+
+def test_a_user_who_fits_two_students_stops_the_pull(room):
+    save_people(room.course, [Person(id, email="ada@example.edu") for id in ("ada", "adele")])
+    assert "user 101: its ids fit ada and adele alike" in pull(room, status=1)
+    assert read_people(room.course).keys() == {"ada", "adele"}
 
 
 def test_every_attempt_is_kept_and_fetched_once(room, canvas):
