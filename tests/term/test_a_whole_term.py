@@ -258,9 +258,19 @@ SLOWER = [pytest.param(each, marks=pytest.mark.full) for each in (Blackboard, Gr
 
 @pytest.mark.parametrize("kind", [Canvas, Moodle, *SLOWER])
 def test_a_term(kind, tmp_path):
+    take_a_term(kind, tmp_path)
+
+
+@pytest.mark.full
+def test_a_term_in_postgresql(tmp_path, postgres):
+    take_a_term(Canvas, tmp_path, f"c.CourseDirectory.db_url = {postgres!r}")
+    assert not (tmp_path / "course" / "gradebook.db").exists()
+
+
+def take_a_term(kind, tmp_path, more_settings=""):
     root, platform = tmp_path / "course", kind(tmp_path)
     init(root, list(DUE))
-    Classroom.at(root, "").configure(SETTINGS)
+    Classroom.at(root, "").configure(SETTINGS + more_settings)
     course(root, "roster", platform.roster())
     platform.before_pairs(root)
     course(root, "accommodate", platform.id(ACCOMMODATED), "--days", 2)

@@ -1,12 +1,8 @@
 """Grading on a Dask cluster and into PostgreSQL, each started here on this machine."""
 
-import glob
 import os
 import shutil
 import signal
-import subprocess
-import tempfile
-from pathlib import Path
 
 import pytest
 
@@ -48,33 +44,8 @@ def test_a_cluster_gives_the_same_points_and_survives_losing_a_worker(room, expe
         assert room.scores() == expected
 
 
-@pytest.fixture
-def postgres():
-    pytest.importorskip("psycopg2")
-    found = glob.glob("/usr/lib/postgresql/*/bin/initdb") or [shutil.which("initdb")]
-    if not found[0]:
-        pytest.skip("PostgreSQL's initdb is not installed")
-    programs, user = Path(found[0]).parent, "nobody" if os.geteuid() == 0 else None
-    with tempfile.TemporaryDirectory() as folder:
-        if user:
-            shutil.chown(folder, user)
-
-        def call(program, *arguments):
-            subprocess.run(
-                [programs / program, "-D", f"{folder}/data", *arguments],
-                user=user,
-                cwd=folder,
-                check=True,
-                stdout=subprocess.DEVNULL,
-            )
-
-        call("initdb", "-U", "course", "--auth", "trust", "--no-sync")
-        call("pg_ctl", "start", "-w", "-l", f"{folder}/log", "-o", f"-k {folder} -h ''")
-        yield f"postgresql+psycopg2://course@/postgres?host={folder}"
-        call("pg_ctl", "stop", "-m", "immediate")
-
-
 def test_the_gradebook_can_be_postgresql(room, expected, postgres):
+    (room.root / "gradebook.db").unlink()  # Making up the class began one.
     room.configure(f"c.CourseDirectory.db_url = {postgres!r}")
     room.run("course", "grade", REGRESSION)
     assert room.scores() == expected and not (room.root / "gradebook.db").exists()
