@@ -43,7 +43,7 @@ def mend(cells: Sequence[Cell], outline: Outline) -> list[Placed]:
     """In their order, with split code joined, and an answer that became Markdown as code again."""
     placed = outline.place(_rejoined(cells))
     for copy in best_copies(placed).values():
-        if copy.origin and copy.role.is_editable:
+        if copy.origin and copy.role.is_editable and copy.cell.kind != copy.origin.kind:
             placed[copy.index] = replace(copy, cell=replace(copy.cell, kind=copy.origin.kind))
     return placed
 

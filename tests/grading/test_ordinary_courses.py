@@ -8,6 +8,7 @@ import nbgrader
 import pytest
 
 from course_utils.sandbox.confine import unavailable
+from course_utils.sandbox.watched import Sandbox
 from course_utils.term.simulate import answered
 from tests.grading.ordinary import CELLS, KERNEL, RIGHT, check, ordinary, work
 from tests.support import Classroom
@@ -38,6 +39,21 @@ def test_well_behaved_work_earns_what_stock_nbgrader_gives(tmp_path):
     assert "image/png" in (tmp_path / "autograded/right/ps/work.ipynb").read_text()
     room.run("course", "feedback", "ps")
     assert "31337" not in (tmp_path / "feedback/partly/ps/work.html").read_text()
+
+
+def test_an_undamaged_notebook_runs_once_and_keeps_what_its_answers_print(tmp_path, monkeypatch):
+    room, starts, start = ordinary(tmp_path), tmp_path / "starts", Sandbox.start
+
+    def counted(sandbox):
+        with starts.open("a") as file:
+            file.write(".")
+        return start(sandbox)
+
+    monkeypatch.setattr(Sandbox, "start", counted)
+    room.submit("wrong", work(room, double="return 42\nprint('from ' + 'the answer')"))
+    room.grade()
+    assert starts.read_text() == "..", "once for the course's own solution, and once for theirs"
+    assert "from the answer" in (tmp_path / "autograded/wrong/ps/work.ipynb").read_text()
 
 
 @pytest.mark.parametrize(
