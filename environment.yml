@@ -7,6 +7,7 @@ dependencies:
   - jupyterlab>=4.2
   - matplotlib-base>=3.8
   - numpy>=2.0
+  - pandas>=2.2
   - scikit-learn>=1.5
   - scipy>=1.13
   - pip

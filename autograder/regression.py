@@ -6,8 +6,11 @@ from typing import Any
 import numpy as np
 from numpy import array
 
-from course_utils.authoring import Cases, Exercise, Rng, call
+from course_utils.authoring import Cases, Exercise, Rng, Scored, call, lower, sample
 from course_utils.reference import regression as answers
+from coursekit.data import diamonds
+
+from .data import HIDDEN
 
 
 def examples(rng: Rng, n: int, d: int) -> tuple[np.ndarray, np.ndarray]:
@@ -530,3 +533,167 @@ def small_splits(rng: Rng) -> Cases:
     """A single new example, and no penalty."""
     yield call(*examples(rng, 9, 2), *examples(rng, 1, 2), 0.4)
     yield call(*examples(rng, 12, 1), *examples(rng, 4, 1), 0.0)
+
+
+def fit_then_predict(fit: Any, X: Any, y: Any, penalty: float, X_new: Any) -> Any:
+    """fit_library_ridge({X}, {y}, {penalty}).predict({X_new})"""
+    from sklearn.base import BaseEstimator
+
+    model = fit(X, y, penalty)
+    if not isinstance(model, BaseEstimator):
+        raise TypeError("fit_library_ridge must return a scikit-learn model")
+    return model.predict(X_new)
+
+
+fit_library_ridge = Exercise(
+    answers.fit_library_ridge,
+    [
+        call(array([[0.0], [4.0]]), array([2.0, 6.0]), 1.0, array([[6.0]])),
+        call(X2, Y2, 0.5, SQUARE),
+    ],
+    driver=fit_then_predict,
+)
+fit_library_ridge.mistake(
+    "penalty passed as alpha",
+    "`alpha` is not our penalty. Compare the loss in `Ridge`'s documentation with ours.",
+    {"len(y) * penalty": "penalty"},
+)
+fit_library_ridge.mistake(
+    "divided by n",
+    "That makes the penalty weaker. `Ridge` sets it against the sum of the errors, which is the "
+    "larger number.",
+    {"len(y) * penalty": "penalty / len(y)"},
+)
+fit_library_ridge.mistake(
+    "not standardised",
+    "`Ridge` does not standardise. The penalty then falls on weights in the raw units.",
+    {"StandardScaler(), ": ""},
+)
+fit_library_ridge.mistake(
+    "scaler left behind",
+    "The model was fitted to standardised examples, but is asked about raw ones. The scaler has to "
+    "be part of what you return.",
+    {
+        "make_pipeline(StandardScaler(), Ridge(alpha=len(y) * penalty)).fit(X, y)": (
+            "Ridge(alpha=len(y) * penalty).fit(StandardScaler().fit_transform(X), y)"
+        )
+    },
+)
+
+
+@fit_library_ridge.hidden
+def penalised_tables(rng: Rng) -> Cases:
+    """Tables of several sizes, with several penalties."""
+    for n, d in SIZES:
+        yield call(*examples(rng, n, d), rng.uniform(0.05, 2), rng.normal(size=(3, d)))
+
+
+def readings(rng: Rng, n: int) -> tuple[np.ndarray, np.ndarray]:
+    """A rising series with a yearly cycle."""
+    years = np.sort(rng.uniform(1960, 1990, n))
+    cycle = rng.uniform(2, 5) * np.sin(2 * np.pi * years + rng.uniform(0, 6))
+    return years, rng.uniform(1, 2) * (years - 1900) + cycle + rng.normal(size=n)
+
+
+QUARTERS, RISING = 1975 + np.arange(6) / 4, array([1.0, 3.0, 2.0, 1.0, 4.0, 6.0])
+seasonal_forecast = Exercise(
+    answers.seasonal_forecast,
+    [
+        call(QUARTERS, RISING, array([1977.1, 1977.3, 1977.7]), 1, 0.0),
+        call(QUARTERS, RISING, array([1978.25]), 2, 0.5),
+    ],
+)
+seasonal_forecast.bug(
+    """
+    def features(times: np.ndarray) -> np.ndarray:
+        trend = polynomial_features(times - 1975, degree)
+        angle = 2 * np.pi * times
+        columns = np.column_stack([trend, np.sin(angle), np.cos(angle)])
+        # The powers are far larger than the waves, so put them all on one scale.
+        return standardise(columns, columns)
+
+    known = features(years)
+    wanted = features(new_years)
+    w, b = fit_ridge(known, values, penalty)
+    return predict(wanted, w, b)
+    """
+)
+seasonal_forecast.mistake(
+    "scaling removed",
+    "That cures the symptom, but the penalty now falls on weights in the raw units. The features "
+    "still have to be standardised.",
+    {"standardise(known, known)": "known", "standardise(wanted, known)": "wanted"},
+)
+seasonal_forecast.mistake(
+    "scaled by all the years",
+    "The scale now comes from the old and new years together, so a forecast still depends on which "
+    "other years you ask about.",
+    {", known)": ", np.vstack([known, wanted]))"},
+)
+seasonal_forecast.mistake(
+    "new years not scaled",
+    "The weights were learned on standardised features, and are applied to raw ones.",
+    {"standardise(wanted, known)": "wanted"},
+)
+
+
+@seasonal_forecast.hidden
+def later_years(rng: Rng) -> Cases:
+    """Forecasts of later years."""
+    for n, degree in [(30, 1), (40, 2), (60, 3)]:
+        yield call(*readings(rng, n), rng.uniform(1990, 2000, 5), degree, rng.uniform(0.01, 1))
+
+
+@seasonal_forecast.hidden
+def one_year(rng: Rng) -> Cases:
+    """One new year at a time."""
+    for degree in (1, 2):
+        yield call(*readings(rng, 30), rng.uniform(1970, 2000, 1), degree, rng.uniform(0.01, 1))
+
+
+def public_stones() -> Any:
+    """The split that the notebook loads."""
+    from coursekit.data import diamonds
+
+    return diamonds.split()
+
+
+@lower
+def percentage_error(actual: np.ndarray, predicted: np.ndarray) -> float:
+    """mean absolute percentage error"""
+    return float(100 * np.mean(np.abs(predicted.reshape(actual.shape) / actual - 1)))
+
+
+price_diamonds = Scored(
+    answers.price_diamonds,
+    public_stones,
+    percentage_error,
+    top="ridge with well-chosen features",
+    forbidden=["sklearn"],
+)
+price_diamonds.baseline(
+    "one price for every stone", 0, "return np.full(len(X_new), np.quantile(y, 0.2))"
+)
+price_diamonds.baseline(
+    "ridge on the columns as they stand",
+    0.3,
+    """
+    w, b = fit_ridge(standardise(X, X), y, 0.01)
+    return predict(standardise(X_new, X), w, b)
+    """,
+)
+price_diamonds.baseline(
+    "a plain model on a better scale",
+    0.7,
+    """
+    known, wanted = (np.column_stack([np.log(S[:, 0]), S[:, 1:]]) for S in (X, X_new))
+    return np.exp(predict(wanted, *fit_ridge(known, np.log(y), 0.0)))
+    """,
+)
+
+
+@price_diamonds.hidden
+def hidden_stones(rng: Rng) -> Any:
+    """Public stones to learn from, and stones that only the grader has."""
+    training = sample(rng, 3000, *diamonds.read())
+    return *training, *sample(rng, 3000, *diamonds.read(HIDDEN / "diamonds.csv"))

@@ -40,8 +40,10 @@ class Checker:
         except KeyboardInterrupt:
             raise display.Notice(
                 f"The check was interrupted while `{name}` was running. "
-                "Its examples are tiny, so look for a loop that never ends."
+                "Look for a loop that never ends."
             ) from None
+        except Unreadable as error:
+            raise display.Notice(f"It cannot be checked: {error}.") from None
         if self._mode == "validate" and verdict.status != "passed":
             print(verdict, file=sys.stderr)  # This is how nbgrader's Validate hears of a failure.
         else:

@@ -41,11 +41,13 @@ def examine_cells(cells: list[Cell], sheet: Sheet, folder: Path) -> list[Verdict
     if not any(each.is_own for each in placed if each.cell.is_code):  # No need to start Python.
         return [Verdict(name, 0, attempted=False) for name in sheet.checks]
     session = Session(lambda: LocalProcess(folder), forgiving(placed, sheet.outline))
-    jobs = {name: check.job for name, check in sheet.checks.items()}
     try:
+        jobs = {name: check.job for name, check in sheet.checks.items()}
         return list(best_verdicts(session, cells, sheet.outline, jobs, judge, {}).values())
     except SetupFailed as error:
         raise Notice(f"The notebook's first cells do not run: {error}") from None
+    except Unreadable as error:
+        raise Notice(f"The notebook cannot be checked: {error}.") from None
 
 
 def compare_with_saved(released_as: Path, sheet: Sheet, live: Namespace) -> tuple[str, Status]:

@@ -8,10 +8,14 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from course_utils.authoring.assigned import assigned_topic
+from course_utils.authoring.fair_ladder import ladder_breaches, order_breaches
 from course_utils.authoring.generate import read_master
 from course_utils.authoring.kit import kit_for
 from course_utils.checks.exercise import Exercise
-from course_utils.checks.judge import HiddenTest, LocalRunner, Suite, judge, marks
+from course_utils.checks.hidden import HiddenTest
+from course_utils.checks.judge import LocalRunner, Suite, judge
+from course_utils.checks.ranked import ScoredTest
+from course_utils.checks.scored import Scored
 from course_utils.checks.suite import make_suite, public_checks
 from course_utils.checks.topic import Topic
 from course_utils.course import Course
@@ -26,11 +30,16 @@ def breaches(course: Course, assignment: str, notebook: str, secrets: list[str])
     public = public_checks(topic)
     found = [*_of_release(topic, release, secrets)]
     for secret in secrets:
-        suite = make_suite(topic, secret, public)
-        for name, exercise in topic.asked.items():
-            found += [f"{name}: {text}" for text in _of_test(topic, exercise, suite[name])]
-    for name, exercise in topic.asked.items():
-        found += [f"{name}: {text}" for text in _of_check(topic, exercise, suite[name])]
+        for name, test in make_suite(topic, secret, public).items():
+            exercise, is_last = topic.exercises[name], secret == secrets[-1]
+            if isinstance(test, ScoredTest):
+                assert isinstance(exercise, Scored)
+                texts = [*ladder_breaches(topic, exercise, test), *order_breaches(public[name])]
+            else:
+                texts = [*_of_test(topic, exercise, test)]
+                texts += _of_check(topic, exercise, test) if is_last else []
+            texts += _of_docstring(topic, exercise) if is_last else []
+            found += [f"{name}: {text}" for text in texts]
     return list(dict.fromkeys(found))
 
 
@@ -38,27 +47,27 @@ def losses(suite: Suite, namespace: Namespace) -> dict[str, str]:
     """The exercises on which these functions fail a check or lose a point, with the reason."""
     runner = LocalRunner(namespace)
     verdicts = judge(suite, suite, runner, runner)
-    checked = [test.public.diagnose(runner.run(test.public.job)) for test in suite.values()]
+    checked = [t.public.examine(runner.run) for t in suite.values() if isinstance(t, HiddenTest)]
     lost = {each.name: str(each) for each in checked if each.share < 1}
     return lost | {name: verdict.message for name, verdict in verdicts.items() if verdict.share < 1}
 
 
 def _of_test(topic: Topic, exercise: Exercise, test: HiddenTest) -> Iterator[str]:
-    def attempt(source: str) -> Attempt:
-        return LocalRunner(topic.with_source(source)).run(test.job)
+    def share(source: str) -> float:
+        return test.verdict(LocalRunner(topic.with_source(source)).run).share
 
-    right = attempt(exercise.source)
-    if marks(test, right)[0] < 1:
+    right = LocalRunner(topic.with_source(exercise.source)).run(test.job)
+    if test.verdict(lambda job: right).share < 1:
         yield "the answer does not agree with itself when it is run again"
-    if marks(test, attempt(exercise.definition.stub))[0] > 0:
-        yield "the stub earns points"
+    if share(exercise.released) > 0:
+        yield f"the {'bug' if exercise.starter else 'stub'} earns points"
     for group in test.groups:
         for constant in (right.outcomes[group.cases[0]], right.outcomes[group.cases[-1]]):
             same = Attempt([Outcome(constant.value)] * len(test.job.cases))
             if all(test.key.is_right(index, same) for index in group.cases):
                 yield f"a constant passes the group '{group.title}'"
     for mistake in exercise.mistakes:
-        if marks(test, attempt(mistake.source))[0] == 1:
+        if share(mistake.source) == 1:
             yield f"the mistake '{mistake.name}' earns full points"
 
 
@@ -70,6 +79,9 @@ def _of_check(topic: Topic, exercise: Exercise, test: HiddenTest) -> Iterator[st
         matches(value, check.key.expected[0], check.key.tolerance) for value in check.key.expected
     ):
         yield "every public case has the same answer"
+    untouched = check.examine(LocalRunner(topic.with_source(exercise.released)).run)
+    if untouched.attempted:
+        yield "the public check does not recognise the code that students are given"
     for mistake in exercise.mistakes:
         attempt = LocalRunner(topic.with_source(mistake.source)).run(check.job)
         verdict = check.diagnose(attempt)
@@ -79,6 +91,9 @@ def _of_check(topic: Topic, exercise: Exercise, test: HiddenTest) -> Iterator[st
             yield f"the mistake '{mistake.name}' only raises, so any such error would get its hint"
         elif verdict.mistake != mistake.name or mistake.hint not in verdict.message:
             yield f"the mistake '{mistake.name}' gets the hint of {verdict.mistake or 'none'!r}"
+
+
+def _of_docstring(topic: Topic, exercise: Exercise) -> Iterator[str]:
     docstrings = [
         inspect.getdoc(exercise.answer),
         *(p.docstring for p in exercise.definition.parts),

@@ -9,7 +9,7 @@ from typing import Any
 import nbformat
 from nbformat import NotebookNode
 from nbgrader.converters import GenerateAssignment
-from nbgrader.preprocessors import NbGraderPreprocessor, SaveCells
+from nbgrader.preprocessors import ClearSolutions, NbGraderPreprocessor, SaveCells
 from traitlets.utils.importstring import import_item
 
 from course_utils.authoring.shorter import LeaveOut, shortened
@@ -17,8 +17,19 @@ from course_utils.course import Course
 from course_utils.errors import CourseError
 
 
+class ClearAnswers(ClearSolutions):
+    """Where the build has left starter code with an answer, students get that and not a stub."""
+
+    def preprocess_cell(
+        self, cell: NotebookNode, resources: Any, index: int
+    ) -> tuple[NotebookNode, Any]:
+        cell, resources = super().preprocess_cell(cell, resources, index)
+        cell.source = cell.metadata.get("course", {}).get("starter", cell.source)
+        return cell, resources
+
+
 class ClearBuildMarks(NbGraderPreprocessor):
-    """Drop the digests of the answers that `course build` keeps in a master."""
+    """Drop what `course build` keeps with the cells of a master."""
 
     def preprocess_cell(
         self, cell: NotebookNode, resources: Any, index: int

@@ -61,6 +61,9 @@ class Notebooks:
         """Those of the topic's master, in whichever assignment it is. It may have none."""
         return next(map(_read, self._named(topic, self.masters)), [])
 
+    def folder(self, topic: str) -> Path:
+        return next((path.parent for path in self._named(topic, self.masters)), self.root)
+
     def code(self, topic: str) -> list[str]:
         """Each cell's source. A filled cell that was then edited or emptied is as it was built."""
         return [

@@ -19,6 +19,12 @@ def labels(cell: Cell) -> set[str]:
     return {*cell.tags, cell.grade_id} if is_work else {*cell.tags}
 
 
+def is_left_out(cell: Cell, entries: set[str]) -> bool:
+    """A cell that serves several kinds of exercise, as their heading does, goes with the last."""
+    kinds = labels(cell) & KINDS
+    return bool((labels(cell) - KINDS) & entries or (kinds and kinds <= entries))
+
+
 def left_out(course: Course, assignment: str) -> set[str]:
     """The entries that bear on an assignment. One that would do nothing is refused."""
     entries: set[str] = set()

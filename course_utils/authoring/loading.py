@@ -60,6 +60,6 @@ def _topic(module: ModuleType, name: str, notebooks: Notebooks) -> Topic:
         if key in helpers and any(functions_of(value))
         if value.__module__.startswith(f"{module.__package__}.")
     }
-    topic = Topic(name, exercises, given)
+    topic = Topic(name, exercises, given, folder=notebooks.folder(name))
     topic.namespace()  # This defines classes anew, and any failure belongs to the module.
     return topic

@@ -40,6 +40,8 @@ def filled(master: NotebookNode, topic: Topic) -> NotebookNode:
     check_layout(master, topic)
     for name, exercise in topic.exercises.items():
         _fill(cells[name], exercise.definition.marked, exercise.answer, topic)
+        if exercise.starter:
+            cells[name].metadata["course"]["starter"] = exercise.released.rstrip()
         test = cells[TEST_PREFIX + name]
         points = test.metadata.nbgrader.points
         test.source = TEST_CELL.format(name=name, topic=topic.name, points=points)

@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from course_utils.checks.exercise import Exercise
-from course_utils.checks.judge import HiddenTest, LocalRunner, Suite, marks
+from course_utils.checks.hidden import HiddenTest
+from course_utils.checks.judge import LocalRunner, Suite
 from course_utils.checks.topic import Topic
 from course_utils.errors import CourseError
 from course_utils.limits import Overran, processor_time
@@ -24,13 +25,19 @@ class Mutant:
 
 
 def grade_mutants(topic: Topic, suite: Suite) -> Iterator[Mutant]:
-    """A mutant counts as equivalent only if its exercise says so, with a reason."""
-    for name, exercise in topic.asked.items():
+    """A mutant counts as equivalent only if its exercise says so, with a reason.
+
+    A scored exercise is passed over: any mutant that scores as well is as right as the answer.
+    """
+    for name, test in suite.items():
+        if not isinstance(test, HiddenTest):
+            continue
+        exercise = topic.exercises[name]
         for source in _mutants(exercise):
             lines = difflib.ndiff(exercise.source.splitlines(), source.splitlines())
             edits = [(line[0], line[2:].strip()) for line in lines if line[0] in "+-"]
             change = "\n".join(f"{sign} {line}" for sign, line in edits)
-            hidden, public = _caught(topic, suite[name], source)
+            hidden, public = _caught(topic, test, source)
             added = [line for sign, line in edits if sign == "+"] or change.splitlines()
             if hidden:
                 yield Mutant(
@@ -64,6 +71,6 @@ def _caught(topic: Topic, test: HiddenTest, source: str) -> tuple[bool, bool]:
         with processor_time(SECONDS):
             runner = LocalRunner(topic.with_source(source))
             public = test.public.diagnose(runner.run(test.public.job)).status != "passed"
-            return marks(test, runner.run(test.job))[0] < 1, public
+            return test.verdict(runner.run).share < 1, public
     except (Overran, SyntaxError):
         return True, True

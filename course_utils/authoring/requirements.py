@@ -29,7 +29,8 @@ def distributions(cells: Iterable[str], support: Mapping[str, bytes]) -> tuple[s
     sources = [*cells, *python_in(support)]
     for sheet in (json.loads(data) for name, data in support.items() if name.endswith(SUFFIX)):
         for check in sheet["exercises"].values():
-            sources += [check["driver"], check["view"], "import pandas" * holds_pandas(check)]
+            sources += [check.get(part, "") for part in ("driver", "view", "loader")]
+            sources += [*check.get("metric", [])[:1], "import pandas" * holds_pandas(check)]
     sources += [p.read_text(encoding="utf-8") for p in lesson_files(sources) if p.suffix == ".py"]
     own = {PurePath(name).parts[0].removesuffix(".py") for name in support if name.endswith(".py")}
     own |= {PACKAGE.name, KIT.name, *sys.stdlib_module_names}

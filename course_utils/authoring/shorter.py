@@ -8,7 +8,7 @@ from nbformat import NotebookNode, from_dict
 from nbgrader.coursedir import CourseDirectory
 from nbgrader.preprocessors import NbGraderPreprocessor
 
-from course_utils.authoring.leave_out import SETTING, labels, left_out
+from course_utils.authoring.leave_out import SETTING, is_left_out, left_out
 from course_utils.checks.definition import without_markers
 from course_utils.course import Course
 from course_utils.errors import CourseError
@@ -34,8 +34,10 @@ class LeaveOut(NbGraderPreprocessor):
 def shortened(course: Course, assignment: str, master: NotebookNode) -> NotebookNode:
     """A copy without what is left out, or the master itself if nothing is."""
     entries, cells = left_out(course, assignment), [Cell.read(cell) for cell in master.cells]
-    names = {_exercise(cell) for cell in cells if labels(cell) & entries} - {""}
-    unwanted = {at for at, c in enumerate(cells) if labels(c) & entries or _exercise(c) in names}
+    names = {_exercise(cell) for cell in cells if is_left_out(cell, entries)} - {""}
+    unwanted = {
+        at for at, c in enumerate(cells) if is_left_out(c, entries) or _exercise(c) in names
+    }
     if not unwanted:
         return master
     if not any(cell.role.has_points for at, cell in enumerate(cells) if at not in unwanted):

@@ -86,5 +86,5 @@ def _execute(notebook: NotebookNode, support: dict[str, bytes]) -> None:
             raise CourseError(f"The solved notebook does not run. {error}") from error
     for cell in cells:
         for output in cell.outputs:
-            if output.get("data", {}).get("text/plain", "").startswith(("✗", "○")):
+            if output.get("data", {}).get("text/plain", "").startswith(("✗", "◐", "○")):
                 raise CourseError(f"A check fails on the answer:\n{output.data['text/plain']}")

@@ -87,6 +87,13 @@ def as_cases(calls: Iterable[Any], of_methods: bool) -> list[Case]:
     return cases
 
 
+def broken(exercise: str, what: str) -> CourseError:
+    return CourseError(
+        f"The test of {exercise} is broken: {what}. "
+        "This is the course's fault, and no student is charged for it."
+    )
+
+
 class _Trial(pickle.Pickler):
     """Refuses what a student's process, which cannot import the course, could not unpickle."""
 

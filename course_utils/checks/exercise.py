@@ -2,12 +2,13 @@
 
 import builtins
 import inspect
+import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from course_utils.checks.cases import Call, Cases, Rng
+from course_utils.checks.cases import Call, Rng
 from course_utils.checks.definition import Definition, functions_of, source_of
 from course_utils.errors import CourseError
 from coursekit.checks.compare import Tolerance
@@ -15,6 +16,8 @@ from coursekit.notebook.code import names_in
 
 Function = Callable[..., Any]
 Change = str | Mapping[str, str]
+AS_GIVEN = "It still does what it did when you got it."
+MEND_HERE = "# This runs, but it is wrong. Mend it here."
 
 
 @dataclass(frozen=True)
@@ -47,16 +50,17 @@ class Exercise:
         self.name: str = getattr(answer, "__name__", type(answer).__name__)
         is_list = isinstance(public, Iterable) and not isinstance(public, Call)
         self.public = list(public) if is_list else [public]
-        self.driver = _portable_source(driver)
-        self.view = _portable_source(view)
+        self.driver = portable_source(driver)
+        self.view = portable_source(view)
         self.forbidden = (forbidden,) if isinstance(forbidden, str) else tuple(forbidden)
         self.tolerance = Tolerance(rtol, atol)
-        self.groups: list[Callable[[Rng], Cases]] = []
+        self.groups: list[Callable[[Rng], Any]] = []
         self.equivalents: dict[str, str] = {}
         self._driver = driver
         self._changes: list[tuple[str, str, Change, str]] = []
+        self._bug: tuple[Change, str] | None = None
 
-    def hidden(self, group: Callable[[Rng], Cases]) -> Callable[[Rng], Cases]:
+    def hidden(self, group: Callable[[Rng], Any]) -> Callable[[Rng], Any]:
         """Add a group of hidden cases. Its docstring names it in a student's feedback."""
         if not group.__doc__:
             raise CourseError(f"{self.name}: the hidden group {group.__name__} needs a docstring.")
@@ -66,6 +70,10 @@ class Exercise:
     def mistake(self, name: str, hint: str, change: Change, method: str = "") -> None:
         """Add a known mistake: a whole wrong body, or `{old: new}` edits to the answer's body."""
         self._changes.append((name, hint, change, method))
+
+    def bug(self, change: Change, method: str = "") -> None:
+        """Give students this wrong code to mend, in place of a stub. It is written as a mistake."""
+        self._bug = change, method
 
     def equivalent(self, line: str, reason: str) -> None:
         """Record that the mutant holding this line is a right answer too, and why."""
@@ -117,14 +125,24 @@ class Exercise:
 
     @cached_property
     def mistakes(self) -> list[Mistake]:
-        found = []
-        for name, hint, change, method in self._changes:
-            try:
-                bodies = self._changed(change, method)
-            except CourseError as error:
-                raise CourseError(f"{self.name}: the mistake '{name}' {error}.") from None
-            found.append(Mistake(name, hint, self.definition.with_bodies(bodies), bodies))
-        return found
+        return [self._mistake(*each) for each in self._changes]
+
+    @cached_property
+    def starter(self) -> Mistake | None:
+        """What a debugging exercise gives students."""
+        return self._bug and self._mistake("as given", AS_GIVEN, *self._bug)
+
+    @property
+    def released(self) -> str:
+        """The code that a student starts from."""
+        return f"{MEND_HERE}\n{self.starter.source}" if self.starter else self.definition.stub
+
+    def _mistake(self, name: str, hint: str, change: Change, method: str) -> Mistake:
+        try:
+            bodies = self._changed(change, method)
+        except CourseError as error:
+            raise CourseError(f"{self.name}: the mistake '{name}' {error}.") from None
+        return Mistake(name, hint, self.definition.with_bodies(bodies), bodies)
 
     def _changed(self, change: Change, method: str) -> list[str]:
         parts = self.definition.parts
@@ -147,17 +165,18 @@ class Exercise:
         return bodies
 
 
-def _portable_source(function: Function | None) -> str:
-    """The source of a driver or view, which is copied to students and so must stand alone."""
+def portable_source(function: Function | None) -> str:
+    """The source of a function that is copied to students, and so must stand alone."""
     if function is None:
         return ""
-    source = source_of(function)
+    # A metric's decorator would mean nothing there.
+    source = re.sub(r"\A@(higher|lower)\n", "", source_of(function))
     if not function.__doc__:
         raise CourseError(f"{function.__name__} needs a docstring: a failed check shows it.")
     names = names_in("from __future__ import annotations\n" + source)
     if outside := names.read - names.bound - {"np"} - set(vars(builtins)):
         raise CourseError(
             f"{function.__name__} uses {', '.join(sorted(outside))} from outside itself. "
-            "A driver or view may use only `np` and what it imports or defines in its own body."
+            "Students get a copy, so it may use only `np` and what it imports or defines itself."
         )
     return source

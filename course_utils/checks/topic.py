@@ -1,6 +1,7 @@
 """The exercises of one notebook, and the namespace in which their answers run."""
 
 from dataclasses import dataclass, field
+from pathlib import Path
 from types import FunctionType
 from typing import Any
 
@@ -20,6 +21,7 @@ class Topic:
     given: dict[str, Function] = field(default_factory=dict)  # Those written beside the tests.
     left_out: frozenset[str] = frozenset()  # Exercises that students are not asked for.
     given_solved: frozenset[str] = frozenset()  # Those of them that the notebook needs.
+    folder: Path = Path()  # The master's, where a scored exercise finds its public data.
 
     @property
     def asked(self) -> dict[str, Exercise]:

@@ -5,10 +5,10 @@ from typing import Any
 from nbformat import NotebookNode
 from nbgrader.apps.api import NbGraderAPI
 from nbgrader.converters import Autograde, GenerateAssignment, GenerateFeedback
-from nbgrader.preprocessors import ClearHiddenTests, SaveCells
+from nbgrader.preprocessors import ClearHiddenTests, ClearSolutions, SaveCells
 from traitlets.config import Config
 
-from course_utils.authoring.generate import ClearBuildMarks
+from course_utils.authoring.generate import ClearAnswers, ClearBuildMarks
 from course_utils.authoring.shorter import LeaveOut
 from course_utils.doors import converters, formgrader
 from course_utils.doors.exchange import CollectWork, ReleaseWithKit
@@ -18,9 +18,8 @@ from course_utils.gradebook.cells import SyncCells
 def configure(c: Config) -> None:
     c.CourseGrader.enabled = True
     c.CourseDirectory.solution_directory = "solutions"
-    generating = [
-        SyncCells if p is SaveCells else p for p in GenerateAssignment.preprocessors.default()
-    ]
+    ours = {SaveCells: SyncCells, ClearSolutions: ClearAnswers}
+    generating = [ours.get(step, step) for step in GenerateAssignment.preprocessors.default()]
     c.GenerateAssignment.preprocessors = [LeaveOut, *generating, ClearBuildMarks]
     c.GenerateFeedback.preprocessors = [HideTests, *GenerateFeedback.preprocessors.default()]
     c.ExchangeFactory.release_assignment = ReleaseWithKit

@@ -15,6 +15,8 @@ from coursekit.replay.outputs import Output
 from coursekit.replay.program import forgiving
 from coursekit.replay.session import Session
 
+UNLEARNED = "it scores well with its training labels shuffled, so it has not learned from them"
+
 
 @dataclass(frozen=True)
 class GuidedMaster(Master):
@@ -23,6 +25,10 @@ class GuidedMaster(Master):
     @property
     def fingerprints(self) -> dict[str, str]:
         return {name: test.fingerprint for name, test in self.suite.items()}
+
+    @property
+    def budget(self) -> float:
+        return sum(test.first_job.budget for test in self.suite.values())
 
     def title(self, test: str) -> str:
         return test.removeprefix(TEST_PREFIX)
@@ -38,7 +44,7 @@ class GuidedMaster(Master):
     ) -> Tested:
         limit = int(sandbox.limits.output_kb * 1000)
         session = Session(sandbox.start, forgiving(repaired.mended, self.outline), limit)
-        jobs = {name: test.public.job for name, test in self.suite.items()}
+        jobs = {name: test.first_job for name, test in self.suite.items()}
         verdicts = best_verdicts(session, cells, self.outline, jobs, self._judge, known)
         # A first attempt is on the public cases.
         failures = {
@@ -48,7 +54,8 @@ class GuidedMaster(Master):
             for name, attempt in session.first_attempts.items()
             if verdicts[name].share < 1
         }
-        obstacles = obstacles_in(session, failures)
+        obstacles = obstacles_in(session, failures, slow_cells=True)
+        obstacles |= {TEST_PREFIX + n: UNLEARNED for n, each in verdicts.items() if each.referred}
         for name in self.suite:  # The student neither earned these points nor lost them.
             if repaired.cells[repaired.slots[name]].cell.is_given_solved:
                 obstacles[TEST_PREFIX + name] = "it was given solved, in a shorter release"

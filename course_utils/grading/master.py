@@ -50,6 +50,11 @@ class Master(ABC):
         """Those of the tests that can run again alone, by exercise."""
         return {}
 
+    @property
+    def budget(self) -> float:
+        """The seconds that its scored exercises are given, in all."""
+        return 0
+
     def title(self, test: str) -> str:
         """What a student calls the test of this grade id."""
         return test

@@ -76,11 +76,12 @@ def _leave(fingerprint: str) -> None:
 
 def _grade_safely(plan: Plan, server: Server, submission: Submission) -> Result:
     """A fault of the machine stops the run. Any other surprise costs one submission a look."""
+    seconds = JUDGING_SECONDS + sum(master.budget for master in plan.masters)  # For the baselines.
     try:
-        with processor_time(JUDGING_SECONDS):  # A view can be slow on a result that is absurd.
+        with processor_time(seconds):  # A view can be slow on a result that is absurd.
             return grade_submission(plan, server, submission)
     except Overran:
-        return Result(set_aside=f"judging its results took over {JUDGING_SECONDS} seconds")
+        return Result(set_aside=f"judging its results took over {seconds:g} seconds")
     except (CourseError, OSError):
         raise
     except Exception as error:

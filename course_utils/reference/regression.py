@@ -157,3 +157,66 @@ def held_out_error(
     """
     w, b = fit_ridge(standardise(X_train, X_train), y_train, penalty)
     return mean_squared_error(predict(standardise(X_new, X_train), w, b), y_new)
+
+
+def fit_library_ridge(X: np.ndarray, y: np.ndarray, penalty: float) -> object:
+    """A fitted scikit-learn pipeline that standardises X, (n, d), and then does ridge regression.
+
+    Its `predict` takes raw examples, and agrees with your `standardise` and `fit_ridge` for the
+    same penalty.
+
+    >>> model = fit_library_ridge(np.array([[0.0], [4.0]]), np.array([2.0, 6.0]), 1.0)
+    >>> model.predict(np.array([[6.0]]))
+    array([6.])
+    """
+    from sklearn.linear_model import Ridge
+    from sklearn.pipeline import make_pipeline
+    from sklearn.preprocessing import StandardScaler
+
+    # Ridge adds its penalty to the sum of the squared errors, which is n times their mean.
+    return make_pipeline(StandardScaler(), Ridge(alpha=len(y) * penalty)).fit(X, y)
+
+
+def seasonal_forecast(
+    years: np.ndarray, values: np.ndarray, new_years: np.ndarray, degree: int, penalty: float
+) -> np.ndarray:
+    """Fit a trend and a yearly cycle to the values, (n,), and predict at new_years, (m,).
+
+    The features are the powers of (year - 1975), from 1 to degree, and the sine and cosine of
+    2π year. They are standardised, and the fit is ridge regression with this penalty.
+
+    >>> years = np.array([1975.0, 1975.25, 1975.5, 1975.75, 1976.0])
+    >>> seasonal_forecast(years, 2 * years, np.array([1980.0, 1990.25]), 1, 0.0).round(2)
+    array([3960. , 3980.5])
+    """
+
+    def features(times: np.ndarray) -> np.ndarray:
+        trend = polynomial_features(times - 1975, degree)
+        angle = 2 * np.pi * times
+        return np.column_stack([trend, np.sin(angle), np.cos(angle)])
+
+    known = features(years)
+    wanted = features(new_years)
+    w, b = fit_ridge(standardise(known, known), values, penalty)
+    return predict(standardise(wanted, known), w, b)
+
+
+def price_diamonds(X: np.ndarray, y: np.ndarray, X_new: np.ndarray) -> np.ndarray:
+    """Learn from the stones X, (n, 6), and their prices y. Return a price for each row of X_new.
+
+    The columns are carat, cut, colour, clarity, depth and table, and prices are in dollars.
+    Use NumPy and your own functions: `sklearn` earns nothing here.
+    """
+
+    def features(stones: np.ndarray) -> np.ndarray:
+        size = np.log(stones[:, [0]])
+        # One grade is not a fixed step from the next, so each gets a column of its own.
+        grades = np.hstack([stones[:, [column]] == np.arange(8) for column in (1, 2, 3)])
+        # Buyers pay extra for a stone that reaches a round weight.
+        reaches = stones[:, [0]] >= [0.3, 0.4, 0.5, 0.7, 0.9, 1.0, 1.2, 1.5, 2.0]
+        return np.hstack([size, size**2, reaches, grades, grades * size])
+
+    # Each grade multiplies the price, so it adds to the price's logarithm.
+    known, wanted = features(X), features(X_new)
+    w, b = fit_ridge(standardise(known, known), np.log(y), 1e-4)
+    return np.exp(predict(standardise(wanted, known), w, b))

@@ -60,7 +60,7 @@ class Watched:
         self.pid = json.loads(greeting or '"the server has gone"')
         if not isinstance(self.pid, int):
             raise CourseError(f"Cannot start a process for student code: {self.pid}")
-        self.reason, self.request = "", 0
+        self.reason, self.request, self.budget = "", 0, 0.0
         self.stopped = threading.Event()
         self.watchdog = threading.Thread(target=self._watch, daemon=True)
         self.watchdog.start()
@@ -68,8 +68,9 @@ class Watched:
             arguments = listener, self.pid, self.stopped
             threading.Thread(target=supervise, args=arguments, daemon=True).start()
 
-    def restart_clock(self) -> None:
+    def restart_clock(self, budget: float = 0) -> None:
         self.request += 1
+        self.budget = budget
 
     def left_too_much(self) -> bool:
         """The watchdog might notice leftover processes only during the next exercise."""
@@ -102,7 +103,8 @@ class Watched:
             total = sum(sum(member["cpu_times"][:4]) for member in group.values())
             asleep = not any(member["status"] in AT_WORK for member in group.values())
             step, counted = max(total - counted, TICK if asleep else 0), total
-            self.sandbox.spent += step
+            # A budget is on top of the total, so that to use it up costs that exercise alone.
+            self.sandbox.spent += 0 if self.budget else step
             request, used = self.request, used + step if request == self.request else 0
             if reason := self._breach(used, group):
                 self.reason = reason
@@ -120,8 +122,8 @@ class Watched:
 
     def _breach(self, used: float, group: dict[int, dict[str, Any]]) -> str:
         limits = self.limits
-        if used > limits.seconds:
-            return f"It did not finish within {limits.seconds:g} seconds."
+        if used > (seconds := self.budget or limits.seconds):
+            return f"It did not finish within {seconds:g} seconds."
         if self.sandbox.spent > limits.total_seconds:
             return f"The notebook did not finish within {limits.total_seconds:g} seconds."
         threads = sum(member["num_threads"] or 1 for member in group.values())

@@ -52,7 +52,10 @@ class Body:
             if CHECK.fullmatch(cell.source.strip()):
                 return
             yield coloured(cell.source)
-            yield from map(self._output, cell.outputs)
+            outputs = list(map(self._output, cell.outputs))
+            if outputs and "experiment" in cell.metadata.get("tags", []):
+                outputs = [self._macros.result(outputs)]  # The reader predicts it first.
+            yield from outputs
 
     def _text(self, cell: NotebookNode) -> Markup:
         source = HAND_IN.sub("", self._source(cell))

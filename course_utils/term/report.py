@@ -28,6 +28,7 @@ class Difficulty:
     blank: int
     mistakes: list[tuple[str, str, int]]  # Name, hint and number of hand-ins, commonest first.
     unnamed: int  # Wrong in a way that no known mistake matches.
+    rungs: list[tuple[str, int]]  # Of a scored exercise, from the top, with the hand-ins on each.
 
 
 @dataclass(frozen=True)
@@ -103,7 +104,11 @@ def _difficulty(standings: Standings, key: CellKey, hints: dict[str, str]) -> Di
         sum(score >= maximum for score in scores),
         sum(not verdict.attempted for verdict in verdicts),
         [(mistake, hints.get(mistake, ""), number) for mistake, number in named.most_common()],
-        sum(v.share < 1 and v.attempted and not v.mistake for v in verdicts),
+        sum(
+            v.share < 1 and v.attempted and not (v.mistake or v.rung or v.referred)
+            for v in verdicts
+        ),
+        list(Counter(v.rung for v in sorted(verdicts, key=lambda v: -v.share) if v.rung).items()),
     )
 
 

@@ -35,6 +35,7 @@ class Job:
     exercises: tuple[str, ...] = ()
     methods: bool = False  # Whether each case's arguments are steps for `methods.perform`.
     tables: bool = False  # Whether the answer returns pandas tables, so that their labels count.
+    budget: float = 0  # A scored exercise's seconds. It may also change its arguments.
 
 
 @dataclass(frozen=True)
@@ -68,6 +69,9 @@ class Attempt:
         return cls(outcomes, frozenset(map(str, data["reached"])), str(data["problem"]))
 
 
+Run = Callable[[Job], Attempt]
+
+
 class CappedText(io.StringIO):
     """A stream that keeps only the start of what is written to it."""
 
@@ -87,7 +91,7 @@ def pack(cases: Sequence[Case]) -> tuple[bytes, ...]:
 
 @functools.cache
 def compiled(source: str) -> Callable[..., Any]:
-    """The driver or view that `source` defines."""
+    """The driver, view, loader or metric that `source` defines."""
     defined: Namespace = {}
     exec(
         compile("from __future__ import annotations\n" + source, "<check>", "exec"),
@@ -180,7 +184,7 @@ def _call(
     except (Exception, SystemExit) as error:
         outcome = {"error": type(error).__name__, "detail": _explain(error, namespace)}
     before, after = _arguments(job, pickle.loads(case)), _arguments(job, (args, kwargs))
-    if changed := [key for key in before if not _same(before[key], after[key])]:
+    if changed := [key for key in before if not (job.budget or _same(before[key], after[key]))]:
         outcome["changed"] = str(changed[0])
     if printed.tell():
         outcome["printed"] = printed.getvalue()

@@ -6,7 +6,7 @@ import textwrap
 from dataclasses import dataclass, replace
 from typing import Any
 
-from coursekit.checks.attempt import Attempt, Job, Outcome, compiled, pack
+from coursekit.checks.attempt import Attempt, Job, Outcome, Run, compiled, pack
 from coursekit.checks.codec import decode
 from coursekit.checks.compare import Tolerance, difference, matches
 from coursekit.checks.key import UNVIEWABLE, Key
@@ -23,6 +23,10 @@ class KnownMistake:
     hint: str
     outcomes: list[Outcome]
 
+    @classmethod
+    def read(cls, data: dict[str, Any]) -> "KnownMistake":
+        return cls(data["name"], data["hint"], list(map(Outcome.read, data["outcomes"])))
+
 
 @dataclass(frozen=True)
 class PublicCheck:
@@ -31,6 +35,7 @@ class PublicCheck:
     parameters: list[str]
     mistakes: list[KnownMistake]
     methods: dict[str, list[str]]  # The parameters of each, if the exercise is a class.
+    bug: KnownMistake | None = None  # What a debugging exercise does as it is given.
 
     @classmethod
     def read(cls, name: str, data: dict[str, Any], exercises: tuple[str, ...]) -> "PublicCheck":
@@ -39,11 +44,13 @@ class PublicCheck:
         job = Job(name, pack(cases), data["driver"], tuple(data["forbidden"]), exercises)
         job = replace(job, methods=bool(methods), tables=data.get("tables", False))
         key = Key(cases, decode(data["expected"]), Tolerance(*data["tolerance"]), data["view"])
-        mistakes = [
-            KnownMistake(item["name"], item["hint"], list(map(Outcome.read, item["outcomes"])))
-            for item in data["mistakes"]
-        ]
-        return cls(job, key, data["parameters"], mistakes, methods)
+        mistakes = list(map(KnownMistake.read, data["mistakes"]))
+        bug = KnownMistake.read(data["bug"]) if "bug" in data else None
+        return cls(job, key, data["parameters"], mistakes, methods, bug)
+
+    def examine(self, run: Run) -> Verdict:
+        attempt = run(self.job)
+        return replace(self.diagnose(attempt), calls=sorted(attempt.reached))
 
     def diagnose(self, attempt: Attempt) -> Verdict:
         name, count = self.job.name, len(self.key.cases)
@@ -60,6 +67,8 @@ class PublicCheck:
         outcome = attempt.outcomes[wrong[0]]
         what, how = self._describe(wrong[0], outcome)
         seen = [replace(o, value=self.key.seen(i, o)) for i, o in enumerate(attempt.outcomes)]
+        if self.bug and self._made(self.bug, seen):
+            return Verdict(name, 0, f"{self.bug.hint}\n{tidied(what)}", attempted=False)
         mistake = next((m for m in self.mistakes if self._made(m, seen)), None)
         lines = [tidied(what), mistake.hint if mistake else tidied(how)]
         if outcome.printed.strip():

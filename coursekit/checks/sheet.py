@@ -1,13 +1,13 @@
 """The `.checks.json` file that lies beside a notebook: its public checks, and its outline."""
 
 import json
-from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from coursekit.checks.attempt import Attempt, Job
+from coursekit.checks.attempt import Run
 from coursekit.checks.public import PublicCheck
+from coursekit.checks.scored import ScoredCheck
 from coursekit.checks.verdict import Verdict
 from coursekit.notebook.cells import Cell, Role, Unreadable
 from coursekit.notebook.outline import TEST_PREFIX, Outline
@@ -18,7 +18,7 @@ FORMAT = 2
 
 @dataclass(frozen=True)
 class Sheet:
-    checks: dict[str, PublicCheck]
+    checks: dict[str, PublicCheck | ScoredCheck]
     outline: Outline
 
     @staticmethod
@@ -38,19 +38,22 @@ class Sheet:
         cells = [Cell(*fields, Role(role)) for *fields, role in data.get("cells", [])]  # type: ignore[call-arg]
         # An exercise that is given solved may still use what a later one forbids.
         names = (*data["exercises"], *(c.grade_id for c in cells if c.is_given_solved))
-        checks = {name: PublicCheck.read(name, e, names) for name, e in data["exercises"].items()}
+        checks = {
+            name: ScoredCheck.read(name, entry, names, path.parent.absolute())
+            if "ladder" in entry
+            else PublicCheck.read(name, entry, names)
+            for name, entry in data["exercises"].items()
+        }
         return cls(checks, Outline(cells) if "format" in data else _outline_of_format_1(data))
 
-    def examine(self, name: str, run: Callable[[Job], Attempt]) -> Verdict:
+    def examine(self, name: str, run: Run) -> Verdict:
         """Check one exercise. A failure is put down to any earlier wrong one that it calls."""
-        check = self.checks[name]
-        attempt = run(check.job)
-        verdict = check.diagnose(attempt)
+        verdict = self.checks[name].examine(run)
         if verdict.status == "passed":
             return verdict
         names = list(self.checks)
-        called = [self.checks[n] for n in names[: names.index(name)] if n in attempt.reached]
-        cause = next((c.job.name for c in called if c.diagnose(run(c.job)).share < 1), None)
+        called = [other for other in names[: names.index(name)] if other in verdict.calls]
+        cause = next((other for other in called if self.checks[other].examine(run).share < 1), None)
         if cause is None:
             return verdict
         message = f"This calls `{cause}`, which does not pass yet. Fix that first."

@@ -6,11 +6,12 @@ from typing import Literal
 
 Status = Literal["passed", "failed", "not attempted"]
 MARKS = {"passed": "✓", "failed": "✗", "not attempted": "○"}
+PARTLY = "◐"
 
 
 @dataclass(frozen=True)
 class Verdict:
-    """Every word of it may be shown to the student. A public check's `share` is 0 or 1."""
+    """Every word of it may be shown to the student."""
 
     name: str
     share: float
@@ -19,6 +20,8 @@ class Verdict:
     attempted: bool = True
     calls: list[str] = field(default_factory=list)  # The earlier exercises that it calls.
     causes: list[str] = field(default_factory=list)  # Those of them that are wrong.
+    rung: str = ""  # The baseline whose points a scored exercise earned.
+    referred: bool = False  # Whether it is for a person to mark.
 
     @property
     def status(self) -> Status:
@@ -33,7 +36,8 @@ class Verdict:
         return maximum if self.share == 1 else min(maximum, round(maximum * self.share, 2))
 
     def __str__(self) -> str:
-        heading = f"{MARKS[self.status]} {self.name}"
+        mark = PARTLY if self.rung and 0 < self.share < 1 else MARKS[self.status]
+        heading = f"{mark} {self.name}"
         if not self.attempted:
             heading += ": not attempted"
         return f"{heading}\n{textwrap.indent(self.message, '  ')}".rstrip()

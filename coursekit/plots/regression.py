@@ -88,7 +88,7 @@ def fits(
     new: tuple[np.ndarray, np.ndarray],
     grid: np.ndarray,
     curves: dict[str, np.ndarray],
-    title: str,
+    title: str = "A higher degree chases the training points",
 ) -> None:
     """One panel for each curve fitted to a few households, with the others behind it."""
     figure, panels = canvas(1, len(curves), size=(9, 3.4), sharey=True)
@@ -137,3 +137,26 @@ def forecast(year: np.ndarray, ppm: np.ndarray, cut: float, curves: dict[str, np
     axes.set_title("The most flexible trend makes the worst forecast")
     axes.legend(loc="upper left")
     show(figure, f"Monthly CO2 at Mauna Loa, with three forecasts made in {cut:.0f}.")
+
+
+def suspect_forecast(year: np.ndarray, ppm: np.ndarray, cut: float, forecast: np.ndarray) -> None:
+    """One forecast of the years from `cut` on, beside what was measured."""
+    figure, axes = canvas(size=(8, 3.6))
+    axes.plot(year, ppm, color=GREY, linewidth=1, label="measured")
+    axes.plot(year[year >= cut], forecast, color=BLUE, linewidth=1.4, label="forecast")
+    axes.axvline(cut, color=BLACK, linestyle=":", linewidth=1)
+    axes.set(xlabel="year", ylabel="CO₂ (parts per million)")
+    gap = forecast[0] - ppm[year >= cut][0]
+    title = f"The forecast for its first month is off by {abs(gap):.1f} parts per million"
+    axes.set_title(title)
+    axes.legend(loc="upper left")
+    show(figure, f"Monthly CO2 at Mauna Loa, with a forecast made in {cut:.0f}. {title}.")
+
+
+def prices(carat: np.ndarray, clarity: np.ndarray, price: np.ndarray) -> None:
+    figure, axes = canvas(size=(7.5, 4))
+    dots = axes.scatter(carat, price, c=clarity, s=7, linewidths=0)
+    figure.colorbar(dots, label="clarity (0 is the worst)")
+    axes.set(xlabel="weight (carats)", ylabel="price (US dollars)")
+    axes.set_title("Price curves upwards with weight, and fans out by clarity")
+    show(figure, "Price against weight for 3,000 diamonds. Heavy stones vary most in price.")

@@ -36,6 +36,12 @@ def best_verdicts(
     return {name: verdicts[name] for name in jobs}
 
 
-def _merit(verdict: Verdict) -> tuple[float, bool, bool, bool]:
+def _merit(verdict: Verdict) -> tuple[float, bool, bool, bool, bool]:
     """For equal points, the verdict that has more to tell."""
-    return verdict.share, verdict.is_clean, verdict.attempted, bool(verdict.mistake)
+    return (
+        verdict.share,
+        verdict.is_clean,
+        verdict.referred,
+        verdict.attempted,
+        bool(verdict.mistake),
+    )

@@ -25,9 +25,10 @@ class LocalProcess:
         self.outgoing = cast(IO[bytes], self.child.stdin)
         self.incoming = cast(IO[bytes], self.child.stdout)
 
-    def restart_clock(self) -> None:
+    def restart_clock(self, budget: float = 0) -> None:
         self.timer.cancel()
-        self.timer, self.extra = threading.Timer(self.seconds + self.extra, self._expire), 0
+        limit = budget or self.seconds
+        self.timer, self.extra = threading.Timer(limit + self.extra, self._expire, [limit]), 0
         self.timer.start()
 
     def left_too_much(self) -> bool:
@@ -40,6 +41,6 @@ class LocalProcess:
             pass  # Leaving the block closes the pipes and waits.
         return self.reason
 
-    def _expire(self) -> None:
-        self.reason = f"It did not finish within {self.seconds:g} seconds."
+    def _expire(self, limit: float) -> None:
+        self.reason = f"It did not finish within {limit:g} seconds."
         self.child.kill()

@@ -25,7 +25,8 @@ class Process(Protocol):
     incoming: IO[bytes]
     outgoing: IO[bytes]
 
-    def restart_clock(self) -> None: ...
+    def restart_clock(self, budget: float = 0) -> None:
+        """For the next request, which has the usual limit unless it has a budget of its own."""
 
     def left_too_much(self) -> bool:
         """Whether the request that it has just answered left it past a limit."""
@@ -96,7 +97,7 @@ class Session:
     def run(self, job: Job, reference: str = "", replacing: tuple[str, ...] = ()) -> Attempt:
         self.run_steps(self.program.moments.get(job.name))
         try:
-            attempt = self._ask("job", (job, reference, replacing), Attempt.read)
+            attempt = self._ask("job", (job, reference, replacing), Attempt.read, job.budget)
         except _Lost as lost:
             said = self.notices.get("reached")
             reached = {name for name in job.exercises if isinstance(said, list) and name in said}
@@ -131,10 +132,12 @@ class Session:
                 return re.sub(r'File "<cell \d+>", line', "At line", text).strip()[:600]
         return ""
 
-    def _ask(self, method: str, arguments: tuple[Any, ...], read: Callable[[Any], Any]) -> Any:
+    def _ask(
+        self, method: str, arguments: tuple[Any, ...], read: Callable[[Any], Any], budget: float = 0
+    ) -> Any:
         assert self.process
         self.notices = {}
-        self.process.restart_clock()
+        self.process.restart_clock(budget)
         try:
             self.process.outgoing.write(pickle.dumps((method, arguments)))
             self.process.outgoing.flush()
@@ -146,6 +149,8 @@ class Session:
                 if "reply" in message:
                     if self.process.left_too_much():
                         raise _Lost(CRASHED)
+                    if budget:  # What is left of it may not last while the baselines train.
+                        self.process.restart_clock(budget)
                     return read(message["reply"])
                 if "out of memory" in message:
                     raise _Lost(OUT_OF_MEMORY)
