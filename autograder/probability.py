@@ -673,3 +673,223 @@ def certainties(rng: Rng) -> Cases:
     """A certain condition, tests that never err, and a single patient."""
     for n, condition in [(1, 0), (7, 2), (20, 1)]:
         yield call(np.eye(3)[condition], rng.permutation(np.eye(3)), n, seed(rng))
+
+
+clue_bits = Exercise(
+    answers.clue_bits,
+    [
+        call(array([[0, 0], [0, 1], [1, 0], [1, 1]]), array([0, 0, 1, 1])),
+        call(array([[0, 1], [2, 1], [1, 1], [2, 0], [0, 0], [1, 1]]), array([0, 1, 2, 1, 0, 0])),
+    ],
+    forbidden=["mutual_information", "entropy"],
+)
+clue_bits.mistake(
+    "nats",
+    "Each value is about 0.69 of what it should be. Look up the unit that the library reports.",
+    {" / np.log(2)": ""},
+)
+clue_bits.mistake(
+    "converted the wrong way",
+    "The unit was converted the wrong way. A bit is smaller than a nat, so there are more of them.",
+    {"nats / ": "nats * "},
+)
+clue_bits.mistake(
+    "columns taken for measurements",
+    "The library took the columns for measurements, and estimated from the distances between them. "
+    "Tell it that they are categories.",
+    {"discrete_features=True": "random_state=0"},
+)
+
+
+@clue_bits.hidden
+def observations(rng: Rng) -> Cases:
+    """Clues and classes with two or more categories."""
+    for n, d, categories in [(30, 3, 2), (50, 2, 4), (40, 1, 3)]:
+        y = rng.permutation(np.arange(n) % categories)
+        noise = rng.integers(categories, size=(n, d))
+        yield call(np.where(rng.random((n, d)) < 0.5, y[:, None], noise), y)
+
+
+THREE_TESTS = array([[0.2, 0.1, 0.3], [0.8, 0.9, 0.6]])
+chance_of_results = Exercise(
+    answers.chance_of_results,
+    [
+        call(array([0.5, 0.5]), THREE_TESTS[:, :2], mask(1), mask(1)),
+        call(array([0.5, 0.5]), THREE_TESTS[:, :2], mask(), mask(1, 1)),
+        call(array([0.75, 0.25]), THREE_TESTS, mask(1), mask(0, 1)),
+        call(array([0.75, 0.25]), THREE_TESTS, mask(), mask(1, 1, 0)),
+    ],
+)
+chance_of_results.bug(
+    """
+    done = len(earlier)
+    # What we believe about the condition, from the results so far.
+    belief = diagnose(prior, rates[:, :done], earlier)[-1]
+
+    chances = []
+    for t, positive in enumerate(later, start=done):
+        likelihood = rates[:, t] if positive else 1 - rates[:, t]
+        # We do not know the condition, so weigh each one by our belief in it.
+        chances.append(np.sum(belief * likelihood))
+
+    # The chance that every one of the results comes about.
+    return float(np.prod(chances))
+    """
+)
+chance_of_results.mistake(
+    "likeliest condition assumed",
+    "That treats the likeliest condition as certain. The others can give these results too.",
+    """
+    belief = diagnose(prior, rates[:, : len(earlier)], earlier)[-1]
+    own = rates[belief.argmax(), len(earlier) :]
+    return float(np.prod(np.where(later, own, 1 - own)))
+    """,
+)
+chance_of_results.mistake(
+    "earlier results forgotten",
+    "That is the chance for a patient of whom nothing is known. The earlier results still count.",
+    {"diagnose(prior, rates[:, :done], earlier)[-1]": "prior"},
+)
+chance_of_results.mistake(
+    "not given the earlier results",
+    "That is the chance of all the results together. The earlier ones have already happened.",
+    """
+    results = np.concatenate([earlier, later])
+    return float(np.sum(prior * np.where(results, rates, 1 - rates).prod(axis=1)))
+    """,
+)
+chance_of_results.mistake(
+    "belief not a distribution",
+    "Some results are counted more than once. Check that your beliefs always add up to 1.",
+    {"posterior(belief, likelihood)": "belief * likelihood"},
+)
+
+
+def telling_rates(rng: Rng, conditions: int, tests: int) -> np.ndarray:
+    """Rates on which the conditions clearly differ."""
+    levels = np.linspace(0.2, 0.8, conditions)
+    spread = np.column_stack([rng.permutation(levels) for _ in range(tests)])
+    return spread + rng.uniform(-0.1, 0.1, spread.shape)
+
+
+@chance_of_results.hidden
+def remaining_tests(rng: Rng) -> Cases:
+    """Several results to come, after some that are known."""
+    for conditions, done, left in [(2, 1, 2), (3, 2, 3), (4, 1, 4), (3, 3, 1)]:
+        rates = telling_rates(rng, conditions, done + left)
+        yield call(masses(rng, conditions), rates, half(rng, done), rng.random(left) < 0.5)
+
+
+@chance_of_results.hidden
+def new_patients(rng: Rng) -> Cases:
+    """No earlier results."""
+    for conditions, left in [(2, 2), (3, 4)]:
+        rates = telling_rates(rng, conditions, left)
+        yield call(masses(rng, conditions), rates, mask(), half(rng, left))
+
+
+FOUR_CONDITIONS = np.zeros((4, 2, 2, 2))
+FOUR_CONDITIONS[[0, 1, 2, 3], [0, 0, 1, 1], [1, 0, 0, 0], [0, 0, 0, 1]] = 0.25
+TWO_TESTS = array([[[0.3, 0.1], [0.05, 0.15]], [[0.05, 0.1], [0.2, 0.05]]])
+# Test 0 is a fair clue. Tests 1 and 2 say nothing apart, and together give the condition.
+PAIRED = np.fromfunction(lambda k, a, b, c: (b + c) % 2 == k, (2, 2, 2, 2)) / 16
+PAIRED[[0, 1], [0, 1]] *= 3
+worth_of_tests = Exercise(
+    answers.worth_of_tests,
+    [
+        call(array([[0.5, 0.0], [0.25, 0.25]]), {}, 1),
+        call(P23, {}, 1),
+        call(TWO_TESTS, {}, 1),
+        call(TWO_TESTS, {0: 1}, 1),
+        call(FOUR_CONDITIONS, {}, 2),
+        call(FOUR_CONDITIONS, {1: 0}, 2),
+        call(PAIRED, {}, 3),
+    ],
+)
+worth_of_tests.mistake(
+    "known results ignored",
+    "Those are the values for a patient of whom nothing is known. Start from the known results.",
+    {"known.items()": "[]"},
+)
+worth_of_tests.mistake(
+    "entropy left",
+    "That is the entropy that is left at the end. A test's worth is how far the entropy falls.",
+    {"start - entropy_left": "entropy_left"},
+)
+worth_of_tests.mistake(
+    "results weighted equally",
+    "Every result of a test counted equally. Some are more likely than others.",
+    {"chance * left": "left / np.count_nonzero(marginal(table, test + 1))"},
+)
+worth_of_tests.mistake(
+    "budget ignored",
+    "That is each test's worth alone. The rest of the budget adds to it.",
+    {"budget - 1": "0"},
+)
+worth_of_tests.mistake(
+    "tests fixed in advance",
+    "All the tests were chosen before any result was seen. The doctor can do better than that.",
+    """
+    from itertools import product
+
+    results, now = np.indices(joint.shape)[1:], joint
+    for test, result in known.items():
+        now = now * (results[test] == result)
+    now, tests = now / now.sum(), range(len(results))
+
+    def told(plan):
+        table = now.sum(axis=tuple(t + 1 for t in tests if t not in plan))
+        return mutual_information(table.reshape(len(table), -1))
+
+    rests = list(product(tests, repeat=budget - 1))
+    return np.array([max(told((test, *rest)) for rest in rests) for test in tests])
+    """,
+)
+worth_of_tests.mistake(
+    "greedy later tests",
+    "Each later test is the one that tells most at once. A weaker one may prepare a better finish.",
+    {
+        "min(entropy_left(after, other, spare - 1) for other in tests)": (
+            "entropy_left(after, min(tests, key=lambda t: entropy_left(after, t, 0)), spare - 1)"
+        )
+    },
+)
+worth_of_tests.mistake(
+    "two results only",
+    "Only results 0 and 1 were counted. A test may have more.",
+    {"marginal(table, test + 1)": "marginal(table, test + 1)[:2]"},
+)
+worth_of_tests.equivalent("chance >= 0", "An impossible result adds 0, though NumPy warns of 0/0.")
+
+
+@worth_of_tests.hidden
+def one_more_test(rng: Rng) -> Cases:
+    """A budget of 1, with and without known results."""
+    yield call(masses(rng, 3, 2, 2), {}, 1)
+    yield call(masses(rng, 2, 2, 2, 2), {1: 0}, 1)
+    yield call(masses(rng, 4, 2, 2, 2, 2), {3: 0, 0: 1}, 1)
+
+
+@worth_of_tests.hidden
+def two_more_tests(rng: Rng) -> Cases:
+    """A budget of 2, where the best second test depends on the first result."""
+    yield call(masses(rng, 3, 2, 2, 2, 2), {}, 2)
+    yield call(masses(rng, 2, 2, 2, 2, 2, 2), {2: 1}, 2)
+    yield call(FOUR_CONDITIONS * masses(rng, 4)[:, None, None, None] * 4, {}, 2)
+
+
+@worth_of_tests.hidden
+def three_more_tests(rng: Rng) -> Cases:
+    """A budget of 3, with tests that tell more together than apart."""
+    table = (PAIRED[..., None] + 0.001) * rng.uniform(0.8, 1.2, (2, 2, 2, 2, 2))
+    yield call(table / table.sum(), {}, 3)
+    yield call(masses(rng, 3, 2, 2, 2, 2, 2), {4: 0}, 3)
+
+
+@worth_of_tests.hidden
+def awkward_tests(rng: Rng) -> Cases:
+    """Tests with three or four results, impossible results, and more budget than tests."""
+    yield call(masses(rng, 2, 3, 4), {}, 1)
+    yield call(with_zeros(masses(rng, 3, 3, 2, 3), np.s_[:, 1, :, 0]), {2: 0}, 1)
+    yield call(with_zeros(masses(rng, 3, 4, 2, 3), np.s_[:, 2]), {}, 2)
+    yield call(masses(rng, 2, 3, 2), {}, 3)

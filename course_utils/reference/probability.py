@@ -171,3 +171,84 @@ def simulate_patients(
     conditions = rng.choice(len(prior), size=n, p=prior)
     chances = rates[conditions]
     return conditions, rng.random(chances.shape) < chances
+
+
+def clue_bits(X: np.ndarray, y: np.ndarray) -> np.ndarray:
+    """The mutual information, in bits, between each column of X, (n, d), and y, (n,): shape (d,).
+
+    X and y hold whole numbers that stand for categories, and a probability is a share of the n
+    rows. Use scikit-learn: your own `mutual_information` and `entropy` earn nothing here.
+
+    >>> clue_bits(np.array([[0, 0], [0, 1], [1, 0], [1, 1]]), np.array([0, 0, 1, 1])).round(3)
+    array([1., 0.])
+    """
+    from sklearn.feature_selection import mutual_info_classif
+
+    # By default the columns are taken for measurements, and the result is a noisy estimate.
+    nats = mutual_info_classif(X, y, discrete_features=True)
+    return nats / np.log(2)
+
+
+def chance_of_results(
+    prior: np.ndarray, rates: np.ndarray, earlier: np.ndarray, later: np.ndarray
+) -> float:
+    """The probability that the last tests give all the results in `later`, given those `earlier`.
+
+    prior, (K,), and rates, (K, T), are as in `diagnose`, and so is the assumption about the tests.
+    `earlier` and then `later` hold True or False for the T tests in order. `earlier` may be empty.
+    Every rate is above 0 and below 1.
+
+    >>> rates = np.array([[0.2, 0.1], [0.8, 0.9]])
+    >>> round(chance_of_results(np.array([0.5, 0.5]), rates, np.array([True]), np.array([True])), 2)
+    0.74
+    """
+    done = len(earlier)
+    belief = diagnose(prior, rates[:, :done], earlier)[-1]
+    chance = 1.0
+    for t, positive in enumerate(later, start=done):
+        likelihood = rates[:, t] if positive else 1 - rates[:, t]
+        chance *= np.sum(belief * likelihood)
+        # The chain rule: each result is conditioned on all those before it.
+        belief = posterior(belief, likelihood)
+    return float(chance)
+
+
+def worth_of_tests(joint: np.ndarray, known: dict[int, int], budget: int) -> np.ndarray:
+    """The worth in bits of ordering each of the T tests next, as defined above: shape (T,).
+
+    joint[k, r0, r1, ...] is the probability of condition k with result r0 on test 0, r1 on test 1,
+    and so on. It may hold zeros. `known` maps a test to the result that it has already given, and
+    those results are possible. The budget is 1 or more.
+
+    >>> joint = np.zeros((4, 2, 2, 2))
+    >>> joint[0, 0, 1, 0] = joint[1, 0, 0, 0] = joint[2, 1, 0, 0] = joint[3, 1, 0, 1] = 0.25
+    >>> worth_of_tests(joint, {}, 1).round(2)
+    array([1.  , 0.81, 0.81])
+    >>> worth_of_tests(joint, {}, 2).round(2)
+    array([2. , 1.5, 1.5])
+    """
+    results = np.indices(joint.shape)[1:]
+    tests = range(len(results))
+
+    def given(table: np.ndarray, test: int, result: int) -> np.ndarray:
+        kept = table * (results[test] == result)
+        return kept / kept.sum()
+
+    def entropy_left(table: np.ndarray, test: int, spare: int) -> float:
+        """What to expect after this test, and the best use of `spare` more."""
+        expected = 0.0
+        for result, chance in enumerate(marginal(table, test + 1)):
+            if chance > 0:
+                after = given(table, test, result)
+                if spare == 0:
+                    left = entropy(marginal(after, 0))
+                else:
+                    left = min(entropy_left(after, other, spare - 1) for other in tests)
+                expected += chance * left
+        return expected
+
+    now = joint
+    for test, result in known.items():
+        now = given(now, test, result)
+    start = entropy(marginal(now, 0))
+    return np.array([start - entropy_left(now, test, budget - 1) for test in tests])

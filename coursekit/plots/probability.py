@@ -116,3 +116,7 @@ def beliefs(
     axes.set_ylim(top=1.5)
     axes.legend(loc="upper left")
     show(figure, f"The probability of meningitis after each finding, on a log scale. {title}.")
+
+
+def patients(stages: Sequence[str], paths: dict[str, Sequence[float]]) -> None:
+    beliefs(stages, paths, "Three patients with the same stiff neck end far apart")

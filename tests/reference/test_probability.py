@@ -114,3 +114,35 @@ def test_simulated_patients_follow_the_model(rng):
         expected = prior[k] * stats.bernoulli.pmf(pattern, rates[k]).prod()
         share = np.mean((conditions == k) & (results == pattern).all(axis=1))
         assert abs(share - expected) < 6 * (expected / n) ** 0.5
+
+
+def test_clue_bits_agree_with_counting(rng):
+    X, y = rng.integers(3, size=(60, 4)), rng.integers(2, size=60)
+    tables = [contingency.crosstab(column, y).count / len(y) for column in X.T]
+    assert_allclose(ours.clue_bits(X, y), [ours.mutual_information(table) for table in tables])
+
+
+def test_the_chance_of_later_results_is_a_ratio_of_joint_probabilities(rng):
+    prior, rates = rng.dirichlet(np.ones(3)), rng.uniform(0.1, 0.9, (3, 5))
+    results = rng.random(5) < 0.5
+    masses = stats.bernoulli.pmf(results, rates)
+    expected = (prior @ masses.prod(axis=1)) / (prior @ masses[:, :2].prod(axis=1))
+    assert_allclose(ours.chance_of_results(prior, rates, results[:2], results[2:]), expected)
+
+
+@pytest.mark.parametrize("budget", [1, 2, 3])
+def test_a_tests_worth_is_that_of_the_best_whole_plan_that_starts_with_it(rng, budget):
+    joint = rng.dirichlet(np.ones(3 * 2**5)).reshape(3, 2, 2, 2, 2, 2)
+    given = joint[..., 1].reshape(3, 16) / joint[..., 1].sum()
+    patterns = np.array(list(product((0, 1), repeat=4)))
+    best = np.zeros(4)
+    # A plan is a binary tree of tests, listed level by level.
+    plans = np.array(list(product(range(4), repeat=2**budget - 1)))
+    node = np.zeros((len(plans), 16), dtype=int)
+    for _ in range(budget):
+        node = 2 * node + 1 + patterns[np.arange(16), np.take_along_axis(plans, node, axis=1)]
+    tables = given @ (node[:, :, None] == np.unique(node))
+    parts = [tables.sum(axis=1), tables.sum(axis=2), tables.reshape(len(plans), -1)]
+    leaves, conditions, both = (stats.entropy(part, base=2, axis=1) for part in parts)
+    np.maximum.at(best, plans[:, 0], leaves + conditions - both)
+    assert_allclose(ours.worth_of_tests(joint, {4: 1}, budget)[:4], best)
