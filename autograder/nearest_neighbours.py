@@ -1,10 +1,15 @@
 """Tests of 11-nearest-neighbours."""
 
+from typing import Any
+
 import numpy as np
 from numpy import array
 
-from course_utils.authoring import Cases, Exercise, Rng, call
+from course_utils.authoring import Cases, Exercise, Rng, Scored, call, metrics, sample
 from course_utils.reference import nearest_neighbours as answers
+from coursekit.data import ridership
+
+from .data import HIDDEN
 
 
 def column(*values: float) -> np.ndarray:
@@ -515,3 +520,177 @@ def odd_deviations(rng: Rng) -> Cases:
     """Repeated examples, a single example, and queries far from every example."""
     for n, d in [(8, 1), (1, 2)]:
         yield call(lattice(rng, n, d), near_and_far(rng, d), width(rng), rng.uniform(0.2, 0.8))
+
+
+def fit_then_predict(fit: Any, X: Any, y: Any, width: float, noise: float, queries: Any) -> Any:
+    """fit_library_gp({X}, {y}, {width}, {noise}).predict({queries}, return_std=True)"""
+    from sklearn.base import BaseEstimator
+
+    model = fit(X, y, width, noise)
+    if not isinstance(model, BaseEstimator):
+        raise TypeError("fit_library_gp must return a scikit-learn model")
+    return model.predict(queries, return_std=True)
+
+
+fit_library_gp = Exercise(
+    answers.fit_library_gp,
+    [
+        call(column(0), array([2.0]), 1.0, 0.75, column(0, 50)),
+        call(LINE, array([1.0, -1.0, 0.5]), 2.0, 0.5, column(1, 6)),
+    ],
+    driver=fit_then_predict,
+)
+fit_library_gp.mistake(
+    "width tuned by the library",
+    "The fitted model does not have the width that you gave it. Compare its `kernel_` with its "
+    "`kernel`, and read what `fit` does to a kernel.",
+    {", optimizer=None": ""},
+)
+fit_library_gp.mistake(
+    "deviation passed as alpha",
+    "`alpha` goes on the diagonal just as it is, and `noise` is a standard deviation.",
+    {"noise**2": "noise"},
+)
+fit_library_gp.mistake(
+    "both defaults",
+    "Two things differ from your own process: what goes on the diagonal, and the width after "
+    "fitting. Look at the model's `alpha` and `kernel_`.",
+    {"noise**2, optimizer=None": "noise"},
+)
+fit_library_gp.mistake(
+    "no noise",
+    "The library assumes almost exact readings, unless it is told of their noise.",
+    {" alpha=noise**2,": ""},
+)
+fit_library_gp.mistake(
+    "noise in the kernel",
+    "The means are right, but those deviations are for a new reading, with its own noise. Ours are "
+    "for the noiseless function.",
+    {"import RBF": "import RBF, WhiteKernel", ", alpha=noise**2": " + WhiteKernel(noise**2)"},
+)
+fit_library_gp.mistake(
+    "targets standardised",
+    "That fits the prior's mean and variance to the targets. Ours stay at 0 and 1.",
+    {"optimizer=None": "optimizer=None, normalize_y=True"},
+)
+
+
+@fit_library_gp.hidden
+def noisy_readings(rng: Rng) -> Cases:
+    """Several features, widths and amounts of noise."""
+    for n, m, d in SIZES:
+        X, y = points(rng, n, d), rng.normal(size=n)
+        yield call(X, y, width(rng), rng.uniform(0.2, 0.7), points(rng, m, d))
+
+
+leave_one_out_errors = Exercise(
+    answers.leave_one_out_errors,
+    [
+        call(PAIR, array([10.0, 20.0]), [2.0]),
+        call(PLANE, TARGETS, [2.0, 5.0]),
+        call(LINE, TARGETS, [0.01]),
+        call(column(1, 1, 3), TARGETS, [1.0]),
+    ],
+)
+leave_one_out_errors.bug(
+    """
+    errors = []
+    for width in widths:
+        # Row i holds the weights for predicting example i, so one table serves all n fits.
+        weights = kernel_weights(X, X, width)
+        # An example must not see its own target.
+        np.fill_diagonal(weights, 0)
+        predicted = weights @ y
+        misses = predicted - y
+        errors.append(np.sqrt(np.mean(misses**2)))
+    return np.array(errors)
+    """
+)
+WITHOUT_DIAGONAL = """
+errors = []
+for width in widths:
+    weights = kernel_weights(X, X, width) * (1 - np.eye(len(y)))
+    errors.append(np.sqrt(np.mean(({} - y) ** 2)))
+return np.array(errors)
+"""
+leave_one_out_errors.mistake(
+    "own target left in",
+    "Each example now helps to predict itself, so the narrowest width will always look best.",
+    {"X[others], y[others]": "X, y"},
+)
+leave_one_out_errors.mistake(
+    "rescaled too late",
+    "That is right for a wide kernel. With a very narrow one, the other examples' weights have "
+    "already rounded to 0, and you get 0/0.",
+    WITHOUT_DIAGONAL.format("weights @ y / weights.sum(axis=1)"),
+)
+leave_one_out_errors.mistake(
+    "one correction for all",
+    "That treats every example as if it had held 1/n of the weight. Did it?",
+    WITHOUT_DIAGONAL.format("weights @ y * len(y) / (len(y) - 1)"),
+)
+leave_one_out_errors.mistake(
+    "targets centred",
+    "Adding a constant no longer matters, but the predictions are now dragged towards the mean "
+    "of all the targets. What drags them?",
+    WITHOUT_DIAGONAL.format("y.mean() + weights @ (y - y.mean())"),
+)
+leave_one_out_errors.mistake(
+    "twins left out too",
+    "Two examples may have the same features. Only the one being predicted is left out.",
+    {
+        "X[~others]": "X[~others][:1]",
+        "~np.eye(len(y), dtype=bool)": "cdist(X, X) > 0",
+    },
+)
+
+
+@leave_one_out_errors.hidden
+def ordinary_widths(rng: Rng) -> Cases:
+    """Several features and widths."""
+    for n, m, d in SIZES:
+        yield call(points(rng, n, d), rng.normal(3, 1, n), rng.uniform(0.7, 3, m).tolist())
+
+
+@leave_one_out_errors.hidden
+def narrow_widths(rng: Rng) -> Cases:
+    """Very narrow kernels, and examples with the same features."""
+    yield call(20 * points(rng, 6, 3), rng.normal(3, 1, 6), [0.05, 30.0])
+    yield call(lattice(rng, 12, 1), rng.normal(3, 1, 12), [width(rng)])
+
+
+def public_days() -> Any:
+    """The split that the notebook loads."""
+    from coursekit.data import ridership
+
+    return ridership.split()
+
+
+count_passengers = Scored(
+    answers.count_passengers,
+    public_days,
+    metrics.mae,
+    top="neighbours that allow for unusual days",
+    forbidden=["sklearn"],
+)
+count_passengers.baseline("one count for every day", 0, "return np.full(len(X_new), np.median(y))")
+count_passengers.baseline(
+    "5 neighbours on all the columns, standardised",
+    0.3,
+    "return knn_regress(X / X.std(axis=0), y, X_new / X.std(axis=0), 5)",
+)
+count_passengers.baseline(
+    "5 neighbours with a better distance",
+    0.7,
+    """
+    known, wanted = (np.column_stack([S[:, 0], 1000 * np.maximum(S[:, 3], 4)]) for S in (X, X_new))
+    return knn_regress(known, y, wanted, 5)
+    """,
+)
+
+
+@count_passengers.hidden
+def hidden_days(rng: Rng) -> Any:
+    """Public days to learn from, and days that only the grader has."""
+    training = sample(rng, 1500, *ridership.read())
+    return *training, *sample(rng, 3000, *ridership.read(HIDDEN / "ridership.csv"))

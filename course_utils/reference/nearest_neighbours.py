@@ -161,3 +161,71 @@ def gp_deviation(X: np.ndarray, queries: np.ndarray, width: float, noise: float)
     similarities = gaussian_kernel(X, queries, width)
     explained = np.sum(similarities * np.linalg.solve(A, similarities), axis=0)
     return np.sqrt(1 - explained)
+
+
+def fit_library_gp(X: np.ndarray, y: np.ndarray, width: float, noise: float) -> object:
+    """A scikit-learn Gaussian process, fitted to X, (n, d), and y, (n,).
+
+    Its `predict(queries, return_std=True)` gives what your `gp_mean` and `gp_deviation` give for
+    the same width and noise.
+
+    >>> model = fit_library_gp(np.array([[0.0]]), np.array([2.0]), 1.0, 0.75)
+    >>> model.predict(np.array([[0.0], [50.0]]), return_std=True)
+    (array([1.28, 0.  ]), array([0.6, 1. ]))
+    """
+    from sklearn.gaussian_process import GaussianProcessRegressor
+    from sklearn.gaussian_process.kernels import RBF
+
+    # Left to itself, `fit` takes the width as a first guess, and searches for a better one.
+    return GaussianProcessRegressor(RBF(width), alpha=noise**2, optimizer=None).fit(X, y)
+
+
+def leave_one_out_errors(X: np.ndarray, y: np.ndarray, widths: list[float]) -> np.ndarray:
+    """For each width, the root mean squared error of kernel regression under leave-one-out.
+
+    Each of the targets y, (n,), is predicted as `kernel_regress` would predict it from the other
+    n - 1 examples. X is (n, d), and n is 2 or more. A width may be very narrow.
+
+    >>> leave_one_out_errors(np.array([[0.0], [2.0]]), np.array([10.0, 20.0]), [2.0, 0.01])
+    array([10., 10.])
+    """
+    errors = []
+    for width in widths:
+        predicted = [
+            kernel_regress(X[others], y[others], X[~others], width)[0]
+            for others in ~np.eye(len(y), dtype=bool)
+        ]
+        errors.append(np.sqrt(np.mean((predicted - y) ** 2)))
+    return np.array(errors)
+
+
+def count_passengers(X: np.ndarray, y: np.ndarray, X_new: np.ndarray) -> np.ndarray:
+    """Learn from the days X, (n, 6), and their counts y. Return a count for each row of X_new.
+
+    The columns are date, month, day, weekday, temperature and humidity.
+    Use NumPy, SciPy and your own functions: `sklearn` earns nothing here.
+    """
+
+    def places(days: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        date, month, day, weekday = days[:, :4].T
+        holiday = (
+            np.isin(100 * month + day, [101, 704, 1225])
+            | (weekday == 0) & (month == 5) & (day >= 25)
+            | (weekday == 0) & (month == 9) & (day <= 7)
+            | (weekday == 3) & (month == 11) & (day >= 22) & (day <= 28)
+        )
+        # Monday to Friday are one kind of day, Saturday another, and a holiday is like a Sunday.
+        kind = np.where(holiday, 6, np.maximum(weekday, 4))
+        in_time = np.column_stack([date, 1000 * kind])
+        in_year = np.column_stack([(31 * month + day) / 3, weekday, 50 * (kind > 4)])
+        return in_time, in_year
+
+    def typical(known: np.ndarray, values: np.ndarray, wanted: np.ndarray, k: int) -> np.ndarray:
+        # One odd day among the neighbours drags their mean, but not their median.
+        return np.median(values[nearest(known, wanted, k)], axis=1)
+
+    (in_time, in_year), (new_in_time, new_in_year) = places(X), places(X_new)
+    # Days close in time give the usual level. The same days in other years say how far to
+    # depart from it, as in the week after Christmas.
+    ratios = y / typical(in_time, y, in_time, 13)
+    return typical(in_time, y, new_in_time, 13) * typical(in_year, ratios, new_in_year, 3)

@@ -88,6 +88,11 @@ def regions(X: np.ndarray, level: np.ndarray, rules: dict[str, Classifier], titl
     show(figure, f"The forecast class across the plane, for {'; '.join(rules)}. {title}.")
 
 
+def votes(X: np.ndarray, level: np.ndarray, rules: dict[str, Classifier]) -> None:
+    """`regions` for several k. The title is here so that the cell does not give it away."""
+    regions(X, level, rules, "More neighbours smooth the map, until a whole class is outvoted")
+
+
 def memory(lengths: Sequence[int], misses: Sequence[float], baseline: float) -> None:
     figure, axes = canvas(size=(7, 3.4))
     axes.plot(lengths, misses, "o-", label="3 nearest neighbours")
@@ -155,4 +160,19 @@ def forecasts(
     show(
         figure,
         "Forecasts for 1930 to 2008 follow the cycles. The band is widest in the late 1950s.",
+    )
+
+
+def passengers(date: np.ndarray, weekday: np.ndarray, count: np.ndarray) -> None:
+    figure, axes = canvas(size=(9, 3.9))
+    kinds = {"Monday to Friday": weekday < 5, "Saturday": weekday == 5, "Sunday": weekday == 6}
+    for (label, rows), marker in zip(kinds.items(), MARKERS):
+        axes.scatter(2001 + date[rows] / 365.25, count[rows], s=9, marker=marker, lw=0, label=label)
+    axes.set(xlabel="year", ylabel="passengers in a day", ylim=(0, None))
+    axes.set_title("The station grows busier, and a few weekdays are as quiet as a Sunday")
+    figure.legend(loc="outside lower center", ncols=3, markerscale=2)
+    show(
+        figure,
+        "Daily passengers from 2001 to 2016 form a high, rising band for weekdays and a low one "
+        "for weekends. Some weekdays fall between the bands, or into the low one.",
     )

@@ -4,6 +4,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.gaussian_process import GaussianProcessRegressor
 from sklearn.gaussian_process.kernels import RBF
 from sklearn.linear_model import LinearRegression
+from sklearn.model_selection import LeaveOneOut, cross_val_predict
 from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor, NearestNeighbors
 
 from course_utils.reference import nearest_neighbours as ours
@@ -73,3 +74,18 @@ def test_the_gaussian_process_agrees_with_scikit_learn(data):
     mean, deviation = model.predict(queries, return_std=True)
     assert_allclose(ours.gp_mean(X, y, queries, 0.8, 0.3), mean)
     assert_allclose(ours.gp_deviation(X, queries, 0.8, 0.3), deviation)
+
+
+def test_the_library_process_agrees_with_ours(data):
+    X, y, queries = data
+    mean, deviation = ours.fit_library_gp(X, y, 0.8, 0.3).predict(queries, return_std=True)
+    assert_allclose(mean, ours.gp_mean(X, y, queries, 0.8, 0.3))
+    assert_allclose(deviation, ours.gp_deviation(X, queries, 0.8, 0.3))
+
+
+def test_leave_one_out_agrees_with_scikit_learn(data):
+    X, y, _ = data
+    models = KNeighborsRegressor(len(y) - 1, weights=bell), KNeighborsRegressor(1)
+    misses = [cross_val_predict(model, X, y, cv=LeaveOneOut()) - y for model in models]
+    expected = np.sqrt(np.mean(np.square(misses), axis=1))
+    assert_allclose(ours.leave_one_out_errors(X, y, [0.8, 1e-4]), expected)
