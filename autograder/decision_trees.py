@@ -6,8 +6,11 @@ from typing import Any
 import numpy as np
 from numpy import array
 
-from course_utils.authoring import Cases, Exercise, Rng, call
+from course_utils.authoring import Cases, Exercise, Rng, Scored, call, metrics, sample
 from course_utils.reference import decision_trees as answers
+from coursekit.data import rook_endings
+
+from .data import HIDDEN
 
 
 def leaf(*counts: int) -> dict:
@@ -607,3 +610,192 @@ def regression_stops(rng: Rng) -> Cases:
     yield call(np.ones((5, 2)), rng.normal(size=5), 3)
     for depth in (1, 2):
         yield call(CORNERS + rng.normal(size=2), array([1.0, 9.0, 2.0, 10.0]), depth)
+
+
+def fit_then_ask(fit: Any, X: Any, y: Any, max_depth: int, penalty: float) -> Any:
+    """random_state and predict_proba(X) of fit_library_tree({X}, {y}, {max_depth}, {penalty})"""
+    from sklearn.tree import DecisionTreeClassifier
+
+    model = fit(X, y, max_depth, penalty)
+    if not isinstance(model, DecisionTreeClassifier):
+        raise TypeError("fit_library_tree must return a DecisionTreeClassifier")
+    return model.random_state, model.predict_proba(X)
+
+
+fit_library_tree = Exercise(
+    answers.fit_library_tree,
+    [
+        call(column(1, 3), array([0, 1]), 5, 1.5),
+        call(column(1, 3), array([0, 1]), 5, 2.5),
+        call(column(1, 2, 3, 4, 5, 6, 7), array([0, 1, 0, 0, 0, 1, 0]), 2, 0.5),
+        call(column(1, 2, 3, 4, 5, 6), array([0, 0, 1, 2, 0, 2]), 1, 0.0),
+        call(CORNERS, array([0, 1, 1, 0]), 2, 0.5),
+    ],
+    driver=fit_then_ask,
+)
+fit_library_tree.mistake(
+    "Gini impurity",
+    "Unless it is told otherwise, the library measures impurity by the Gini index, not by entropy.",
+    {'criterion="entropy", ': ""},
+)
+fit_library_tree.mistake(
+    "penalty passed as it is",
+    "Too much was pruned. Our cost counts a leaf's examples. What does the library's cost use?",
+    {"penalty / len(y)": "penalty"},
+)
+fit_library_tree.mistake(
+    "not pruned",
+    "Nothing was pruned. The library's penalty is 0 unless you set it.",
+    {"ccp_alpha=penalty / len(y), ": ""},
+)
+fit_library_tree.mistake(
+    "stopped early",
+    "That stops growing at a weak question, even if good ones would follow. Pruning grows first.",
+    {"ccp_alpha": "min_impurity_decrease"},
+)
+fit_library_tree.mistake(
+    "not seeded",
+    "The library breaks ties at random, so without a seed two runs can give different trees.",
+    {", random_state=0": ""},
+)
+
+
+@fit_library_tree.hidden
+def pruned_trees(rng: Rng) -> Cases:
+    """Noisy labels, with several depths and penalties."""
+    for n, d, depth in [(60, 2, 2), (80, 3, 9), (90, 1, 12), (70, 2, 6)]:
+        X = rng.normal(size=(n, d))
+        y = np.digitize(X.sum(axis=1) + rng.normal(size=n), [-0.7, 0.7])
+        yield call(X, y, depth, rng.uniform(2.1, 3.5))
+    # Alternating labels, on which no first question gains much.
+    yield call(np.sort(rng.normal(size=(24, 1)), axis=0), np.arange(24) // 3 % 2, 9, 3.2)
+
+
+LOPSIDED = fork(0, 4.0, leaf(6, 0), fork(1, 1.0, leaf(1, 0), leaf(0, 1)))
+feature_importances = Exercise(
+    answers.feature_importances,
+    [
+        call(STUMP, 2),
+        call(LOPSIDED, 2),
+        call(fork(1, 9.0, fork(2, 0.0, leaf(0, 4), LOPSIDED), leaf(1, 8)), 4),
+        call(fork(2, 0.0, STUMP, LOPSIDED), 3),
+    ],
+)
+feature_importances.bug(
+    """
+    def labels(node: dict) -> np.ndarray:
+        # The counts are enough to rebuild the labels that reached a node.
+        return np.repeat(np.arange(len(node["counts"])), node["counts"])
+
+    credit = np.zeros(d)
+    waiting = [tree]
+    while waiting:
+        node = waiting.pop()
+        if "feature" in node:
+            left, right = labels(node["left"]), labels(node["right"])
+            y = np.concatenate([left, right])
+            gain = information_gain(y, np.arange(len(y)) < len(left))
+            # A feature may be asked about in many places, so keep a running total.
+            credit[node["feature"]] += gain
+            waiting += [node["left"], node["right"]]
+    return credit / credit.sum()
+    """
+)
+feature_importances.mistake(
+    "halved at each level",
+    "Deep questions now count for less, but depth is only a guess at how much a question matters. "
+    "Two questions at one depth can differ greatly.",
+    {
+        "waiting = [tree]": "waiting = [(tree, 1.0)]",
+        "node = waiting.pop()": "node, weight = waiting.pop()",
+        "len(y) * gain": "weight * gain",
+        '[node["left"], node["right"]]': '[(node[side], weight / 2) for side in ("left", "right")]',
+    },
+)
+feature_importances.mistake(
+    "share of the parent",
+    "Each question is compared with its parent alone. The example starts from the root.",
+    {
+        "waiting = [tree]": "waiting = [(tree, len(labels(tree)))]",
+        "node = waiting.pop()": "node, above = waiting.pop()",
+        "len(y) * gain": "len(y) / above * gain",
+        '[node["left"], node["right"]]': '[(node["left"], len(y)), (node["right"], len(y))]',
+    },
+)
+feature_importances.mistake(
+    "best question only",
+    "Each feature is credited with its best question alone. Every question on it counts.",
+    {"+= len(y) * gain": '= max(credit[node["feature"]], gain)'},
+)
+feature_importances.mistake(
+    "gain left out",
+    "A question that removes no entropy would now earn as much as a perfect one in its place.",
+    {"len(y) * gain": "len(y)"},
+)
+feature_importances.equivalent("-= len(y) * gain", "The sign cancels in the shares.")
+
+
+def grown(rng: Rng, n: int, d: int, k: int, depth: int) -> dict:
+    """A tree that asks about more than one feature."""
+    while True:
+        tree = answers.grow_tree(rng.normal(size=(n, d)), labels(rng, n, k), k, depth)
+        if answers.feature_importances(tree, d).max() < 0.9:
+            return tree
+
+
+@feature_importances.hidden
+def grown_trees(rng: Rng) -> Cases:
+    """Trees grown on two and three classes."""
+    for n, d, k, depth in [(16, 2, 2, 9), (20, 3, 3, 3), (24, 4, 3, 9)]:
+        yield call(grown(rng, n, d, k, depth), d)
+
+
+@feature_importances.hidden
+def unused_features(rng: Rng) -> Cases:
+    """Features that the tree never asks about."""
+    for k in (2, 4):
+        yield call(grown(rng, 20, 2, k, 5), 2 + k)
+
+
+def public_endings() -> Any:
+    """The split that the notebook loads."""
+    from coursekit.data import rook_endings
+
+    return rook_endings.split()
+
+
+judge_endings = Scored(
+    answers.judge_endings,
+    public_endings,
+    metrics.accuracy,
+    top="a tree that is told more about the board",
+    forbidden=["sklearn"],
+)
+judge_endings.baseline(
+    "the commonest outcome", 0, "return np.full(len(X_new), np.argmax(np.bincount(y)))"
+)
+judge_endings.baseline(
+    "a tree on the columns as they stand",
+    0.3,
+    "return np.argmax(class_probabilities(grow_tree(X, y, 4, 12), X_new, 0.0), axis=1)",
+)
+judge_endings.baseline(
+    "a tree on a few made features",
+    0.7,
+    """
+    def features(positions):
+        squares = positions.reshape(-1, 3, 2)
+        gaps = np.sort(np.abs(squares - squares[:, [1, 2, 0]]), axis=2).reshape(-1, 6)
+        return np.column_stack([gaps, np.sort(np.abs(squares[:, 2] - 4.5), axis=1)])
+
+    tree = grow_tree(features(X), y, 4, 12)
+    return np.argmax(class_probabilities(tree, features(X_new), 0.0), axis=1)
+    """,
+)
+
+
+@judge_endings.hidden
+def hidden_endings(rng: Rng) -> Any:
+    """Public positions to learn from, and positions that only the grader has."""
+    training = sample(rng, 2000, *rook_endings.read())
+    return *training, *sample(rng, 4000, *rook_endings.read(HIDDEN / "rook_endings.csv"))

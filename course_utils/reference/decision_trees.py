@@ -206,3 +206,75 @@ def grow_regression_tree(X: np.ndarray, y: np.ndarray, max_depth: int) -> dict:
         "left": grow_regression_tree(X[left], y[left], max_depth - 1),
         "right": grow_regression_tree(X[~left], y[~left], max_depth - 1),
     }
+
+
+def fit_library_tree(X: np.ndarray, y: np.ndarray, max_depth: int, penalty: float) -> object:
+    """A scikit-learn tree with `random_state=0`, fitted to X, (n, d), and labels y, (n,).
+
+    It is grown by information gain to at most max_depth, which is 1 or more. It is then pruned
+    to the least cost, where a leaf costs (its number of examples) * (their entropy) + penalty.
+
+    >>> model = fit_library_tree(np.array([[1.0], [3.0]]), np.array([0, 1]), 5, 2.5)
+    >>> model.predict_proba(np.array([[1.0]]))
+    array([[0.5, 0.5]])
+    """
+    from sklearn.tree import DecisionTreeClassifier
+
+    # The library weights a leaf's entropy by its share of the examples, and not by their number.
+    model = DecisionTreeClassifier(
+        criterion="entropy", max_depth=max_depth, ccp_alpha=penalty / len(y), random_state=0
+    )
+    return model.fit(X, y)
+
+
+def feature_importances(tree: dict, d: int) -> np.ndarray:
+    """Each of the d features' share of the entropy that the tree removes: shape (d,), sum 1.
+
+    Follow a random training example from the root to its leaf. A feature's credit is the fall in
+    entropy, from node to node, that this example can expect from the questions on that feature.
+    The tree has "counts" in every node, and removes some entropy.
+
+    >>> left, right = {"counts": np.array([2, 0])}, {"counts": np.array([0, 1])}
+    >>> root = {"counts": np.array([2, 1]), "feature": 1, "threshold": 2.0}
+    >>> feature_importances(root | {"left": left, "right": right}, 2)
+    array([0., 1.])
+    """
+
+    def labels(node: dict) -> np.ndarray:
+        return np.repeat(np.arange(len(node["counts"])), node["counts"])
+
+    credit = np.zeros(d)
+    waiting = [tree]
+    while waiting:
+        node = waiting.pop()
+        if "feature" in node:
+            left, right = labels(node["left"]), labels(node["right"])
+            y = np.concatenate([left, right])
+            gain = information_gain(y, np.arange(len(y)) < len(left))
+            # A question's gain goes only to the examples that are asked it.
+            credit[node["feature"]] += len(y) * gain
+            waiting += [node["left"], node["right"]]
+    return credit / credit.sum()
+
+
+def judge_endings(X: np.ndarray, y: np.ndarray, X_new: np.ndarray) -> np.ndarray:
+    """Learn from the positions X, (n, 6), and outcomes y. Return an outcome for each row of X_new.
+
+    The columns are the file and rank, from 1 to 8, of the white king, the rook and the black king.
+    Outcomes are 0, 1, 2 or 3. Use NumPy and your own functions: `sklearn` earns nothing here.
+    """
+
+    def features(positions: np.ndarray) -> np.ndarray:
+        squares = positions.reshape(-1, 3, 2)  # Position, piece, and then file or rank.
+        # A mirrored board has the same outcome. Mirror each until the white king is in the lower
+        # left quarter, on or below the diagonal, so that the tree learns each pattern only once.
+        squares = np.where(squares[:, :1] > 4, 9 - squares, squares)
+        above = squares[:, :1, 1:] > squares[:, :1, :1]
+        squares = np.where(above, squares[:, :, ::-1], squares)
+        # "Next to" is a diagonal band in the raw columns, but one threshold on a distance.
+        gaps = np.abs(squares - squares[:, [1, 2, 0]])
+        return np.hstack([squares.reshape(-1, 6), gaps.reshape(-1, 6), gaps[:, 1:2].max(axis=2)])
+
+    # No label is wrong, so even a small leaf records something true. Pruning does not help.
+    tree = grow_tree(features(X), y, 4, 30)
+    return np.argmax(class_probabilities(tree, features(X_new), 0.0), axis=1)

@@ -140,3 +140,30 @@ def steps(x: np.ndarray, y: np.ndarray, grid: np.ndarray, curves: dict[str, list
     show(
         figure, "Body mass against flipper length, with step functions from trees of three depths."
     )
+
+
+def importances(names: Sequence[str], shares: np.ndarray) -> None:
+    figure, axes = canvas(size=(7, 2.8))
+    axes.bar_label(axes.barh(names, 100 * np.asarray(shares)), fmt="%.0f%%", padding=4)
+    title = f"The most credit goes to {names[int(np.argmax(shares))].split(' (')[0]}"
+    axes.set(xlabel="share of the entropy removed (%)", title=title)
+    axes.margins(x=0.1)
+    axes.invert_yaxis()
+    show(figure, f"A bar for the importance of each feature. {title}.")
+
+
+def boards(X: np.ndarray, y: np.ndarray, outcomes: Sequence[str]) -> None:
+    """The first position with each outcome."""
+    figure, panels = canvas(1, len(outcomes), size=(9, 3.1), sharey=True)
+    lines, wood = np.arange(1, 9), ListedColormap(["#D0D0D0", "#F4F4F4"])
+    for label, (axes, outcome) in enumerate(zip(panels, outcomes)):
+        axes.pcolormesh(lines, lines, (lines[:, None] + lines) % 2, cmap=wood)
+        squares = X[y == label][0].reshape(3, 2)
+        for square, letter, face in zip(squares, "KRK", ["white", "white", BLACK]):
+            axes.plot(*square, "o", color=face, markeredgecolor=BLACK, markersize=15)
+            ink = BLACK if face == "white" else "white"
+            axes.text(*square, letter, color=ink, ha="center", va="center_baseline")
+        axes.set(xticks=lines, yticks=lines, xlabel="file", aspect=1, title=f"{label}: {outcome}")
+    panels[0].set_ylabel("rank")
+    figure.suptitle("Three pieces, with Black to move, can end in very different ways")
+    show(figure, f"Chess boards with two kings and a white rook: {'; '.join(outcomes)}.")

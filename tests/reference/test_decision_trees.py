@@ -91,3 +91,22 @@ def test_the_regression_tree_agrees_with_scikit_learn(data):
     y = np.sin(X[:, 0]) + X[:, 1] ** 2
     tree, model = ours.grow_regression_tree(X, y, 3), DecisionTreeRegressor(max_depth=3).fit(X, y)
     assert_allclose([ours.find_leaf(tree, x)["mean"] for x in X], model.predict(X))
+
+
+def test_the_library_tree_is_the_cheapest_pruning_by_entropy(data):
+    def cost(tree):
+        if "feature" in tree:
+            return cost(tree["left"]) + cost(tree["right"])
+        return tree["counts"].sum() * stats.entropy(tree["counts"], base=2) + 5.0
+
+    X, y = data
+    cheapest = min(every_pruning(ours.grow_tree(X, y, 3, 3)), key=cost)
+    model = ours.fit_library_tree(X, y, 3, 5.0)
+    assert_allclose(model.predict_proba(X), ours.class_probabilities(cheapest, X, 0.0))
+
+
+def test_importances_agree_with_scikit_learn(data):
+    X, y = data
+    model = DecisionTreeClassifier(criterion="entropy", max_depth=2, random_state=0).fit(X, y)
+    found = ours.feature_importances(ours.grow_tree(X, y, 3, 2), 2)
+    assert_allclose(found, model.feature_importances_)
