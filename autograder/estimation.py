@@ -1,10 +1,15 @@
 """Tests of 07-estimation."""
 
+from typing import Any
+
 import numpy as np
 from numpy import array
 
-from course_utils.authoring import Cases, Exercise, Rng, call
+from course_utils.authoring import Cases, Exercise, Rng, Scored, call, lower, sample
 from course_utils.reference import estimation as answers
+from coursekit.data import batting
+
+from .data import HIDDEN
 
 NO_LABELS = array([], dtype=int)
 
@@ -534,3 +539,176 @@ def long_histories(rng: Rng) -> Cases:
     """A clear change, and a record whose evidence underflows."""
     yield call(np.repeat([2, 0], rng.integers(4, 9, 2)), 3, 1.0, rng.uniform(0.1, 0.9))
     yield call(rng.permutation(170) % 100, 100, rng.uniform(0.5, 1), rng.uniform(0.1, 0.9))
+
+
+def fit_then_evaluate(fit: Any, x: Any, bandwidth: float, points: Any) -> Any:
+    """fit_library_density({x}, {bandwidth})({points})"""
+    from scipy.stats import gaussian_kde
+
+    estimate = fit(x, bandwidth)
+    if not isinstance(estimate, gaussian_kde):
+        raise TypeError("fit_library_density must return a gaussian_kde")
+    return estimate(points)
+
+
+fit_library_density = Exercise(
+    answers.fit_library_density,
+    [
+        call(array([0.0, 2.0]), 1.0, array([0.0, 1.0])),
+        call(array([10.0, 14.0, 30.0]), 3.0, array([12.0, 25.0])),
+    ],
+    driver=fit_then_evaluate,
+)
+fit_library_density.mistake(
+    "bandwidth passed as it is",
+    "`bw_method` is not the bandwidth. See how the bumps change when the data are more spread out.",
+    {" / x.std(ddof=1)": ""},
+)
+fit_library_density.mistake(
+    "deviation divides by n",
+    "Nearly: the bumps are a little too wide. SciPy does not measure the spread of the data by "
+    "maximum likelihood.",
+    {"ddof=1": ""},
+)
+fit_library_density.mistake(
+    "default bandwidth",
+    "The bandwidth has no effect. Unless it is told otherwise, SciPy picks one by a rule of thumb.",
+    {", bw_method=bandwidth / x.std(ddof=1)": ""},
+)
+fit_library_density.mistake(
+    "ratio of variances",
+    "SciPy squares the factor itself, so the factor compares deviations, not variances.",
+    {"bandwidth / x.std(ddof=1)": "bandwidth**2 / x.var(ddof=1)"},
+)
+
+
+@fit_library_density.hidden
+def samples_on_several_scales(rng: Rng) -> Cases:
+    """Samples of several sizes, in large and small units."""
+    for n, scale in [(3, 0.1), (8, 3.0), (40, 20.0)]:
+        x = rng.normal(5, scale, n)
+        yield call(x, scale * rng.uniform(0.3, 1), rng.normal(5, scale, 4))
+
+
+credible_intervals = Exercise(
+    answers.credible_intervals,
+    [
+        call([array([5.0, 7.0]), array([2.0])], 4.0, 0.0, 2.0),
+        call([array([1.0]), array([4.0, 2.0]), array([6.0])], 1.0, 3.0, 9.0),
+    ],
+)
+credible_intervals.bug(
+    """
+    mean, variance = prior_mean, prior_variance
+    record = np.array([])
+    intervals = []
+    for batch in batches:
+        # Bring the record up to date.
+        record = np.concatenate([record, batch])
+        # Each posterior is the prior for the next update.
+        mean, variance, _ = update_mean(record, noise_variance, mean, variance)
+        # A normal distribution has 95% of its probability within 1.96 deviations of its mean.
+        reach = 1.96 * math.sqrt(variance)
+        intervals.append([mean - reach, mean + reach])
+    return np.array(intervals)
+    """
+)
+credible_intervals.mistake(
+    "earlier batches forgotten",
+    "Each interval now rests on one batch alone, so the intervals do not narrow as the years pass.",
+    {"noise_variance, mean, variance)": "noise_variance, prior_mean, prior_variance)"},
+)
+credible_intervals.mistake(
+    "only the mean carried on",
+    "The estimate is carried from batch to batch, but not how sure of it we had become.",
+    {"noise_variance, mean, variance)": "noise_variance, mean, prior_variance)"},
+)
+credible_intervals.mistake(
+    "widened by the noise",
+    "The intervals are wider, but for the wrong reason. The noise belongs to the next observation, "
+    "and these intervals are for the mean.",
+    {"math.sqrt(variance)": "math.sqrt(variance + noise_variance)"},
+)
+credible_intervals.mistake(
+    "only the variance restarted",
+    "The widths are right now, but the centres are not. Early batches still have too much say.",
+    """
+    mean, intervals = prior_mean, []
+    for t in range(len(batches)):
+        record = np.concatenate(batches[: t + 1])
+        mean, variance, _ = update_mean(record, noise_variance, mean, prior_variance)
+        intervals.append(mean + 1.96 * math.sqrt(variance) * np.array([-1, 1]))
+    return np.array(intervals)
+    """,
+)
+
+
+@credible_intervals.hidden
+def uneven_batches(rng: Rng) -> Cases:
+    """Several batches of different sizes."""
+    for count in (2, 4, 7):
+        batches = [rng.normal(5, 2, size) for size in rng.integers(2, 9, count)]
+        yield call(batches, rng.uniform(2, 6), rng.normal(), rng.uniform(1, 9))
+
+
+@credible_intervals.hidden
+def single_observations(rng: Rng) -> Cases:
+    """One observation at a time."""
+    for count in (3, 12):
+        yield call(list(rng.normal(-3, 1, (count, 1))), rng.uniform(0.5, 2), rng.normal(), 0.5)
+
+
+def public_seasons() -> Any:
+    """The split that the notebook loads."""
+    from coursekit.data import batting
+
+    return batting.split()
+
+
+@lower
+def deviance(actual: np.ndarray, predicted: np.ndarray) -> float:
+    """mean deviance"""
+    from scipy.special import rel_entr
+
+    home_runs, at_bats = actual.T
+    expected = at_bats * np.clip(predicted.reshape(len(actual)), 1e-6, 1 - 1e-6)
+    gaps = rel_entr(home_runs, expected) + rel_entr(at_bats - home_runs, at_bats - expected)
+    return float(2 * np.mean(gaps))
+
+
+home_run_chances = Scored(
+    answers.home_run_chances,
+    public_seasons,
+    deviance,
+    top="a model of both the player and his times",
+)
+home_run_chances.baseline(
+    "one chance for everyone", 0, "return np.full(len(X_new), y[:, 0].sum() / y[:, 1].sum())"
+)
+home_run_chances.baseline(
+    "each player's posterior mean, from a flat prior",
+    0.3,
+    """
+    home_runs, at_bats = (np.bincount(X[:, 0], column)[X_new[:, 0]] for column in y.T)
+    return (home_runs + 1) / (at_bats + 2)
+    """,
+)
+home_run_chances.baseline(
+    "a better prior, and some attention to the year",
+    0.7,
+    """
+    new, known = np.nonzero(X_new[:, [0]] == X[:, 0])
+    weights = 0.9 ** np.abs(X_new[new, 1] - X[known, 1])
+    home_runs, at_bats = (np.bincount(new, weights * column[known]) for column in y.T)
+    return (home_runs + 1) / (at_bats + 50)
+    """,
+)
+
+
+@home_run_chances.hidden
+def hidden_seasons(rng: Rng) -> Any:
+    """Public seasons to learn from, and other seasons of their players that only the grader has."""
+    X, y = sample(rng, 5000, *batting.read())
+    X_new, y_new = batting.read(HIDDEN / "batting.csv")
+    known = np.isin(X_new[:, 0], X[:, 0])
+    return X, y, *sample(rng, 8000, X_new[known], y_new[known])

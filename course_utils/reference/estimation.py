@@ -172,3 +172,70 @@ def change_posterior(labels: np.ndarray, k: int, alpha: float, prior_change: flo
         log_evidence(labels[:t], k, alpha) + log_evidence(labels[t:], k, alpha) for t in range(n)
     ]
     return softmax(np.log(prior) + evidence)
+
+
+def fit_library_density(x: np.ndarray, bandwidth: float) -> object:
+    """A `scipy.stats.gaussian_kde` of x, (n,), whose bumps have this standard deviation.
+
+    Called on an array of points, it agrees with your `kernel_density`. x holds at least two
+    different values.
+
+    >>> estimate = fit_library_density(np.array([0.0, 2.0]), 1.0)
+    >>> estimate(np.array([0.0, 1.0])).round(3)
+    array([0.226, 0.242])
+    """
+    from scipy.stats import gaussian_kde
+
+    # SciPy multiplies this factor by the sample's deviation, for which it divides by n - 1.
+    return gaussian_kde(x, bw_method=bandwidth / x.std(ddof=1))
+
+
+def credible_intervals(
+    batches: list[np.ndarray], noise_variance: float, prior_mean: float, prior_variance: float
+) -> np.ndarray:
+    """An interval for the unknown mean after each of the k batches of observations: (k, 2).
+
+    The model is that of `update_mean`. Row t holds the low end and the high end of the interval:
+    the mean of the posterior given batches 0 to t, give or take 1.96 of its standard deviations.
+
+    >>> credible_intervals([np.array([5.0, 7.0])], 4.0, 0.0, 2.0)
+    array([[1.04, 4.96]])
+    """
+    mean, variance = prior_mean, prior_variance
+    intervals = []
+    for batch in batches:
+        # The last posterior already holds every earlier batch, so only the new one is evidence.
+        mean, variance, _ = update_mean(batch, noise_variance, mean, variance)
+        reach = 1.96 * math.sqrt(variance)
+        intervals.append([mean - reach, mean + reach])
+    return np.array(intervals)
+
+
+def home_run_chances(X: np.ndarray, y: np.ndarray, X_new: np.ndarray) -> np.ndarray:
+    """For each season in X_new, (m, 2), the chance that an at-bat is a home run: shape (m,).
+
+    A row of X, (n, 2), or of X_new holds a player's number and a year. A row of y, (n, 2), holds
+    that season's home runs and at-bats. All are integers. Every player in X_new is also in X.
+    """
+    (players, years), (home_runs, at_bats) = X.T, y.T
+
+    def nearby(year: int, bandwidth: float, others: np.ndarray) -> np.ndarray:
+        return np.exp(-(((others - year) / bandwidth) ** 2) / 2)
+
+    # The game itself changes, so first estimate everyone's chance in each year.
+    league = {}
+    for year in np.union1d(years, X_new[:, 1]):
+        weights = nearby(year, 1.5, years)
+        league[year] = (weights @ home_runs + 1) / (weights @ at_bats + 2)
+    expected = at_bats * np.array([league[year] for year in years])
+
+    chances = []
+    for player, year in X_new:
+        own = np.flatnonzero(players == player)
+        # His strength is his home runs over an average player's. Pseudo-counts pull it towards 1.
+        career = (home_runs[own].sum() + 2) / (expected[own].sum() + 2)
+        # Players change too. The career is the prior, and the nearby seasons update it.
+        weights = nearby(year, 2.5, years[own])
+        strength = (weights @ home_runs[own] + 10) / (weights @ expected[own] + 10 / career)
+        chances.append(strength * league[year])
+    return np.array(chances)

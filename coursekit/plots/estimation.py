@@ -120,3 +120,29 @@ def change(year: np.ndarray, posterior: np.ndarray, so_far: Sequence[float]) -> 
     whether.set(xlabel="last year on record", ylabel="probability of some change", ylim=(0, 1.03))
     whether.set_title("At the time, it took years to be sure")
     show(figure, "The date of the change peaks at 1899. Belief in a change passes 0.9 in 1905.")
+
+
+def interval_coverage(years: np.ndarray, intervals: np.ndarray, truths: np.ndarray) -> None:
+    """How often the intervals, (rivers, reports, 2), hold each river's true mean."""
+    held = (intervals[..., 0] <= truths[:, None]) & (truths[:, None] <= intervals[..., 1])
+    shares = held.mean(axis=0)
+    figure, axes = canvas(size=(7, 3.4))
+    axes.plot(years, 100 * shares, "o-", label="your intervals")
+    axes.axhline(95, color=BLACK, linestyle=":", linewidth=1, label="the promised 95%")
+    axes.set(xlabel="years on record", ylabel="intervals that hold the truth (%)", ylim=(0, 102))
+    title = f"After {years[-1]} years, {shares[-1]:.0%} of the intervals hold the true mean"
+    axes.set_title(title)
+    axes.legend(loc="lower left")
+    show(figure, f"The share of intervals that hold the truth, by length of record. {title}.")
+
+
+def home_runs(seasons: np.ndarray, counts: np.ndarray) -> None:
+    """Each season's share of home runs, against its at-bats and against its year."""
+    figure, (by_size, by_year) = canvas(1, 2, size=(9, 3.6), sharey=True)
+    share = 100 * counts[:, 0] / counts[:, 1]
+    for axes, x, label in [(by_size, counts[:, 1], "at-bats"), (by_year, seasons[:, 1], "year")]:
+        axes.scatter(x, share, s=6, alpha=0.3, linewidths=0)
+        axes.set_xlabel(label)
+    by_size.set_ylabel("home runs per 100 at-bats")
+    figure.suptitle("Home runs are rare, and were once much rarer. Each dot is one player's season")
+    show(figure, "Home-run rates. Many short seasons have none, and rates rise after 1920.")

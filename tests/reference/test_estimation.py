@@ -87,3 +87,17 @@ def test_the_change_posterior_agrees_with_integration():
     joint = [0.06 * evidence(labels[:t]) * evidence(labels[t:]) for t in range(1, 6)]
     joint = np.array([0.7 * evidence(labels), *joint])
     assert_allclose(ours.change_posterior(labels, 2, 2.0, 0.3), joint / joint.sum())
+
+
+def test_the_library_density_agrees_with_scikit_learn():
+    theirs = KernelDensity(bandwidth=0.7).fit(SAMPLE[:, None]).score_samples(GRID[:, None])
+    assert_allclose(ours.fit_library_density(SAMPLE, 0.7)(GRID), np.exp(theirs))
+
+
+def test_each_credible_interval_holds_95_percent_of_a_posterior_on_a_grid():
+    means = np.linspace(-10, 15, 25_001)
+    intervals = ours.credible_intervals(np.split(SAMPLE, [2, 7]), 4.0, 1.0, 9.0)
+    for seen, ends in zip((2, 7, 12), intervals):
+        joint = stats.norm.pdf(means, 1, 3) * stats.norm.pdf(SAMPLE[:seen, None], means, 2).prod(0)
+        below = np.interp(ends, means, np.cumsum(joint) / joint.sum())
+        assert below == pytest.approx([0.025, 0.975], abs=2e-4)
