@@ -657,3 +657,212 @@ def repeated_eigenvalues(rng: Rng) -> Cases:
     for sizes, k in [([3, 4], 2), ([4, 1, 5], 3), ([3, 5], 3)]:
         yield call(block_diag(*(some_graph(rng, n) for n in sizes)), k)
     yield call(TANGLED, 2)
+
+
+def chosen_model(choose: Any, X: Any, ks: list[int]) -> Any:
+    """choose_library_clusters({X}, {ks})"""
+    from sklearn.pipeline import Pipeline
+
+    model = choose(X, ks)
+    if not isinstance(model, Pipeline):
+        raise TypeError("choose_library_clusters must return a scikit-learn pipeline")
+    seeded = isinstance(model[-1].random_state, (int, np.integer))
+    return model.predict(X), model[-1].n_init, seeded
+
+
+def groups_and_settings(result: Any, *case: Any) -> Any:
+    """Its labels for X (renumbered as they appear), its starts, and whether it has a seed"""
+    labels, starts, seeded = result
+    order = list(dict.fromkeys(labels))
+    return {"labels": [order.index(j) for j in labels], "starts": str(starts), "seeded": seeded}
+
+
+# Four pairs. In the raw units, only the second column counts.
+PAIRS = array([[0, 0], [0, 40], [1, 10], [1, 50], [0, 900], [0, 940], [1, 910], [1, 950]]) * 1.0
+choose_library_clusters = Exercise(
+    answers.choose_library_clusters,
+    [call(line(0, 1, 10, 11, 20, 21), [2, 3, 4]), call(PAIRS, [4, 2])],
+    driver=chosen_model,
+    view=groups_and_settings,
+)
+choose_library_clusters.mistake(
+    "a single start",
+    "By default `KMeans` starts only once, and so it can stay in a local minimum.",
+    {"n_init=20, ": ""},
+)
+choose_library_clusters.mistake(
+    "no seed",
+    "With no seed, the same data can give other clusters each time that the code is run.",
+    {", random_state=0": ""},
+)
+choose_library_clusters.mistake(
+    "silhouette in raw units",
+    "The clusters were found among standardised rows, but judged by distances in the raw units.",
+    {"silhouette_score(Z,": "silhouette_score(X,"},
+)
+choose_library_clusters.mistake(
+    "chosen by score",
+    "That takes the most clusters on offer. The `score` of `KMeans` is minus the inertia, which "
+    "cannot choose their number.",
+    {"silhouette_score(Z, model.fit_predict(X))": "model.fit(X).score(X)"},
+)
+choose_library_clusters.equivalent("random_state=1", "Any seed will do.")
+
+
+@choose_library_clusters.hidden
+def clumps_in_odd_units(rng: Rng) -> Cases:
+    """Clear clumps, in columns whose units differ."""
+    corners = array([[0.0, 0.0], [1.0, 0.0], [0.0, 1.0], [1.0, 1.0]])
+    for k, ks in [(3, [2, 3, 4]), (4, [5, 4, 2]), (2, [2, 3])]:
+        X = corners[rng.permutation(6 * k) % k] + rng.normal(0, 0.02, (6 * k, 2))
+        yield call(X * [1, rng.uniform(200, 900)] if k > 2 else X[:, :1], ks)
+
+
+stability = Exercise(
+    answers.stability,
+    [
+        call(line(0, 9, 8, 1), 2, 1),
+        call(line(12, 3, 27, 20, 0, 8, 17, 31, 23, 14), 3, 2),
+        call(line(32.6, 0.1, 34.3, 1.3, 29.2, 7.0, 34.5, 21.7, 12.0, 16.9), 3, 1),
+        call(line(16, 2, 9, 39, 25, 21, 0, 30), 3, 0),
+        call(line(5, 18, 29, 1, 14, 35, 21, 11, 38), 2, 1),
+    ],
+)
+stability.bug(
+    """
+    def farthest_first(rows: np.ndarray) -> np.ndarray:
+        chosen = [0]
+        while len(chosen) < k:
+            chosen.append(int(np.argmax(seeding_chances(rows, rows[chosen]))))
+        return rows[chosen]
+
+    # Settle the numbering of the clusters first, so that the two sets of labels can be compared.
+    start = k_means(X, farthest_first(X), rounds)
+
+    # Each study fits its centres to its own rows.
+    first = k_means(X[::2], start, rounds)
+    second = k_means(X[1::2], start, rounds)
+    return adjusted_rand(assign(X, first), assign(X, second))
+    """
+)
+stability.mistake(
+    "one start from all the rows",
+    "The two studies still have something in common, and it was chosen by looking at every row.",
+    {
+        "return k_means(rows, rows[chosen], rounds)": "return rows[chosen]",
+        "fit(X[::2])": "k_means(X[::2], fit(X), rounds)",
+        "fit(X[1::2])": "k_means(X[1::2], fit(X), rounds)",
+    },
+)
+stability.mistake(
+    "second study starts from the first",
+    "The second study has been told what the first one found. Its agreement is then no evidence.",
+    {"fit(X[1::2])": "k_means(X[1::2], first, rounds)"},
+)
+stability.mistake(
+    "half against the whole",
+    "One of the studies has seen all of the other's rows.",
+    {"fit(X[1::2])": "fit(X)"},
+)
+stability.mistake(
+    "numbers of clusters compared",
+    "That counts the rows whose two labels are equal. The numbers of clusters mean nothing.",
+    {
+        "adjusted_rand(assign(X, first), assign(X, second))": (
+            "float(np.mean(assign(X, first) == assign(X, second)))"
+        )
+    },
+)
+
+
+@stability.hidden
+def shapeless_clouds(rng: Rng) -> Cases:
+    """Clouds that have no clusters."""
+    for n, d, k in SIZES:
+        yield call(rng.normal(size=(4 * n, d)), k, 5)
+
+
+@stability.hidden
+def short_studies(rng: Rng) -> Cases:
+    """An odd number of rows, and few rounds or none."""
+    for n, rounds in [(41, 0), (61, 1), (75, 2)]:
+        yield call(rng.uniform(size=(n, 3)), 4, rounds)
+
+
+# The point at 0 is within reach of two clusters, and is nearer to the one on the right.
+CONTESTED = line(-4, -5, -6, -7, 0, 3, 5, 6, 7)
+TIED = line(7, -4, -5, -6, -7, 0, 4, 5, 6)
+dbscan = Exercise(
+    answers.dbscan,
+    [
+        call(line(9, 0, 1, 2, 3), 1.0, 3),
+        call(line(0, 20, 4, 21, 2, 6, 8), 2.5, 2),
+        call(CONTESTED, 4.0, 4),
+        call(TIED, 4.0, 4),
+        call(line(0, 10, 11, 9, 1, 2), 1.0, 3),
+        call(array([[0.0, 0.0], [3.0, 4.0], [9.0, 9.0], [9.0, 9.0]]), 5.5, 2),
+        call(PLANE, 1.0, 2),
+    ],
+    forbidden=["sklearn", "csgraph"],
+)
+dbscan.mistake(
+    "itself not counted",
+    "Too few rows are core points. A row counts as one of those within its own radius.",
+    {">= min_points": "> min_points"},
+)
+dbscan.mistake(
+    "edge of the radius left out",
+    "A row at exactly the radius is within it.",
+    {"<= radius": "< radius"},
+)
+dbscan.mistake(
+    "grown through border points",
+    "A cluster grew through a row that is not a core point. Only core points extend a cluster.",
+    {" & core & ": " & "},
+)
+dbscan.mistake(
+    "border point goes to the first comer",
+    "A border point that two clusters can reach belongs with its nearest core point.",
+    {"distances[i, core].argmin()": "near[i, core].argmax()"},
+)
+dbscan.mistake(
+    "border points left as noise",
+    "A row that is not a core point still joins a cluster if a core point is within the radius.",
+    {"labels[core][distances[i, core].argmin()]": "-1"},
+)
+
+
+@dbscan.hidden
+def clumps_and_noise(rng: Rng) -> Cases:
+    """Clumps that are far apart, and a few stray rows."""
+    for d, k in [(2, 3), (3, 2), (1, 4), (2, 5)]:
+        clumps = 20 * some_labels(rng, 15 * k, k)[:, None] + rng.uniform(0, 1, (15 * k, d))
+        strays = rng.uniform(8, 12, (3, d)) + [[0], [20], [40]]
+        yield call(rng.permutation(np.vstack([clumps, strays])), rng.uniform(2, 3), 2)
+
+
+@dbscan.hidden
+def border_points(rng: Rng) -> Cases:
+    """Clusters that nearly touch, with border points between them."""
+    for n in (80, 120, 160):
+        yield call(rng.uniform(0, np.sqrt(n), (n, 2)), 1.1, 5)
+    yield call(CONTESTED + float(rng.integers(9)), 4.5, 4)
+
+
+@dbscan.hidden
+def exact_distances(rng: Rng) -> Cases:
+    """Rows at exactly the radius, ties, repeated rows, and no core point at all."""
+    for X in (TIED, -TIED, rng.permutation(TIED)):
+        yield call(X, 4.0, 4)
+    yield call(rng.integers(0, 8, (50, 2)).astype(float), 1.0, 4)
+    yield call(rng.normal(size=(5, 2)), 9.0, 6)
+    yield call(rng.normal(size=(4, 3)), 0.001, 1)
+
+
+@dbscan.hidden
+def long_chains(rng: Rng) -> Cases:
+    """Chains of up to 1,500 rows, in no order."""
+    steps = rng.uniform(0.6, 0.9, 1500)
+    steps[rng.integers(1300, 1450)] = 5
+    yield call(rng.permutation(np.cumsum(steps))[:, None], 1.0, 3)
+    yield call(rng.permutation(np.cumsum(steps[:30]))[:, None], 1.0, 3)

@@ -168,3 +168,76 @@ def spectral_coordinates(G: np.ndarray, k: int) -> np.ndarray:
     """
     _, vectors = np.linalg.eigh(laplacian(G))
     return vectors[:, :k]
+
+
+def choose_library_clusters(X: np.ndarray, ks: list[int]) -> object:
+    """A fitted scikit-learn pipeline that standardises X, (n, d), and then runs `KMeans`.
+
+    Its number of clusters is the one in `ks` with the highest mean silhouette, measured on the
+    standardised rows. Its `KMeans` keeps the best of 20 starts, and has a fixed integer seed.
+
+    >>> X = np.array([[0.0], [1.0], [10.0], [11.0], [20.0], [21.0]])
+    >>> choose_library_clusters(X, [2, 3, 4])[-1].n_clusters
+    3
+    """
+    from sklearn.cluster import KMeans
+    from sklearn.metrics import silhouette_score
+    from sklearn.pipeline import make_pipeline
+    from sklearn.preprocessing import StandardScaler
+
+    # Left to itself, KMeans makes a single k-means++ start.
+    models = [make_pipeline(StandardScaler(), KMeans(k, n_init=20, random_state=0)) for k in ks]
+    Z = StandardScaler().fit_transform(X)
+    scores = [silhouette_score(Z, model.fit_predict(X)) for model in models]
+    return models[np.argmax(scores)]
+
+
+def stability(X: np.ndarray, k: int, rounds: int) -> float:
+    """Would two separate studies find the same k clusters? The adjusted Rand index of their labels.
+
+    One study has rows 0, 2, 4, ... of X, (n, d), and the other has the rest. Each runs k-means
+    for that many rounds from a farthest-first start: its first row, and then, each time, its row
+    farthest from the nearest centre so far. Then each labels all n rows by its own centres.
+
+    >>> stability(np.array([[0.0], [9.0], [8.0], [1.0]]), 2, 1)
+    1.0
+    """
+
+    def fit(rows: np.ndarray) -> np.ndarray:
+        chosen = [0]
+        while len(chosen) < k:
+            chosen.append(int(np.argmax(seeding_chances(rows, rows[chosen]))))
+        return k_means(rows, rows[chosen], rounds)
+
+    # The studies share nothing. The index does not need their clusters to be numbered alike.
+    first = fit(X[::2])
+    second = fit(X[1::2])
+    return adjusted_rand(assign(X, first), assign(X, second))
+
+
+def dbscan(X: np.ndarray, radius: float, min_points: int) -> np.ndarray:
+    """The cluster of each row of X, (n, d), by density: integers of shape (n,), with -1 for noise.
+
+    A row is a core point if at least min_points rows, itself included, are at a distance of
+    radius or less. Two core points that are so close are in the same cluster. Any other row joins
+    the cluster of its nearest core point (the earliest, in a tie) if that is within the radius,
+    and is noise if not. Clusters are numbered from 0, in the order of their earliest core points.
+    n may be 1,500, all in one cluster. `sklearn` and `csgraph` earn nothing here.
+
+    >>> dbscan(np.array([[9.0], [0.0], [1.0], [2.0], [3.0]]), 1.0, 3)
+    array([-1,  0,  0,  0,  0])
+    """
+    distances = cdist(X, X)
+    near = distances <= radius
+    core = near.sum(axis=1) >= min_points
+    labels = np.full(len(X), -1)
+    for first in np.flatnonzero(core):
+        if labels[first] == -1:
+            # Grow a new cluster outwards, one layer of core points at a time.
+            number, layer = labels.max() + 1, np.array([first])
+            while len(layer):
+                labels[layer] = number
+                layer = np.flatnonzero(near[layer].any(axis=0) & core & (labels == -1))
+    for i in np.flatnonzero(~core & near[:, core].any(axis=1)):
+        labels[i] = labels[core][distances[i, core].argmin()]
+    return labels

@@ -74,3 +74,24 @@ def graph(X: np.ndarray, G: np.ndarray) -> None:
     axes.set(xlabel="feature 1", ylabel="feature 2", aspect="equal")
     axes.set_title("Links run along each ring, and never across")
     show(figure, "Two rings of points, each joined to its neighbours. No link joins the rings.")
+
+
+def wines_by_units(X: np.ndarray, labellings: dict[str, np.ndarray]) -> None:
+    clusters(X, labellings, "Only standardised clusters match the grapes")
+
+
+def homes(X: np.ndarray, labellings: dict[str, np.ndarray]) -> None:
+    """A map for each labelling of the homes, with noise in grey."""
+    figure, panels = canvas(1, len(labellings), size=(9, 4.2), sharex=True, sharey=True)
+    for axes, (name, given) in zip(panels, labellings.items()):
+        labels = np.asarray(given)
+        for j in np.unique(labels[labels >= 0]).astype(int):
+            style = {"color": COLOURS[j % 7], "marker": MARKERS[j % 5]}
+            axes.scatter(*X[labels == j].T, s=9, linewidths=0, **style)
+        if np.any(labels < 0):
+            axes.scatter(*X[labels < 0].T, s=9, color=GREY, marker="x", lw=0.6, label="noise")
+            axes.legend(loc="lower right", frameon=True)
+        axes.set(title=name, xlabel="km east of the city centre", aspect="equal")
+    panels[0].set_ylabel("km north of the city centre")
+    figure.suptitle("DBSCAN follows the built-up areas, and leaves the countryside out")
+    show(figure, "Two maps of homes, by cluster. Only DBSCAN marks the scattered ones as noise.")

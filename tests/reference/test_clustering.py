@@ -6,7 +6,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy.sparse import csgraph
 from sklearn import metrics
-from sklearn.cluster import KMeans
+from sklearn.cluster import DBSCAN, KMeans
 from sklearn.neighbors import kneighbors_graph
 
 from course_utils.reference import clustering as ours
@@ -89,3 +89,33 @@ def test_spectral_coordinates_have_the_least_charge(X):
 def test_each_piece_of_a_graph_shrinks_to_a_point():
     V = ours.spectral_coordinates(np.kron(np.eye(3), 1 - np.eye(4)), 3)
     assert_allclose(V @ V.T, np.kron(np.eye(3), np.full((4, 4), 0.25)), atol=1e-10)
+
+
+def test_the_library_chooses_what_our_silhouettes_do(X):
+    X = (X + 12 * np.eye(3)[np.arange(40) % 3]) * [1, 1, 500]
+    Z = (X - X.mean(axis=0)) / X.std(axis=0)
+    rng = np.random.default_rng(0)
+    starts = [[ours.k_means_plus_plus(Z, k, rng) for _ in range(20)] for k in (2, 3, 4)]
+    found = [ours.assign(Z, ours.best_run(Z, each, 20)) for each in starts]
+    best = max(found, key=lambda labels: ours.silhouettes(Z, labels).mean())
+    assert ours.adjusted_rand(ours.choose_library_clusters(X, [2, 3, 4]).predict(X), best) == 1
+
+
+def test_stability_agrees_with_two_fits_by_scikit_learn(X):
+    labels = []
+    for half in (X[::2], X[1::2]):
+        start = half[:1]
+        for _ in range(2):
+            gaps = metrics.pairwise_distances_argmin_min(half, start)[1]
+            start = np.vstack([start, half[gaps.argmax()]])
+        labels.append(KMeans(3, init=start, n_init=1, tol=0).fit(half).predict(X))
+    assert ours.stability(X, 3, 40) == pytest.approx(metrics.adjusted_rand_score(*labels))
+
+
+@pytest.mark.parametrize("radius, min_points", [(0.8, 3), (1.0, 5), (0.6, 1)])
+def test_dbscan_agrees_with_scikit_learn(X, radius, min_points):
+    model = DBSCAN(radius, min_samples=min_points).fit(X)
+    labels, core = ours.dbscan(X, radius, min_points), model.core_sample_indices_
+    # The library gives a contested border point to whichever cluster reaches it first.
+    nearest = core[metrics.pairwise_distances_argmin(X, X[core])]
+    assert_array_equal(labels, np.where(model.labels_ == -1, -1, model.labels_[nearest]))
