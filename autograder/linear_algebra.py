@@ -1,10 +1,15 @@
 """Tests of 02-linear-algebra."""
 
+from typing import Any
+
 import numpy as np
 from numpy import array
 
-from course_utils.authoring import Cases, Exercise, Rng, call
+from course_utils.authoring import Cases, Exercise, Rng, Scored, call, metrics, sample
 from course_utils.reference import linear_algebra as answers
+from coursekit.data import pen_digits
+
+from .data import HIDDEN
 
 
 def with_scales(rng: Rng, rows: int, columns: int, scales: np.ndarray) -> np.ndarray:
@@ -655,3 +660,181 @@ def extreme_ranks(rng: Rng) -> Cases:
     """No layers, one layer, and every layer."""
     for rank in (0, 1, 3):
         yield call(with_scales(rng, 4, 3, array([6.0, 3.0, 1.5])), rank, rng.normal(size=3), 3)
+
+
+def up_to_signs(result: Any, S: np.ndarray, k: int) -> Any:
+    """The values, the vectors without their signs, and whether each row is an eigenvector"""
+    values, vectors = (np.asarray(part, dtype=float) for part in result)
+    fits = vectors.shape == (k, len(S)) and np.allclose(
+        vectors @ S, np.sum(vectors @ S * vectors, axis=1, keepdims=True) * vectors, atol=1e-5
+    )
+    return values, np.abs(vectors), bool(fits)
+
+
+CHAIN = array([[5.0, 2.0, 0.0], [2.0, 3.0, 1.0], [0.0, 1.0, 2.0]])
+leading_eigenpairs = Exercise(
+    answers.leading_eigenpairs,
+    # With two rows, whether a mix-up of rows and columns shows depends on the library's signs.
+    [call(CHAIN, 1), call(CHAIN, 2), call(CHAIN - 4 * np.eye(3), 2)],
+    view=up_to_signs,
+    forbidden=["power_iteration"],
+)
+leading_eigenpairs.mistake(
+    "the library's first k",
+    "Those are the lowest eigenvalues. Look at the order in which the library returns them.",
+    {"np.argsort(-np.abs(values))[:k]": "np.arange(k)"},
+)
+leading_eigenpairs.mistake(
+    "rows taken for vectors",
+    "The values are right. The rows of the library's matrix are not its eigenvectors.",
+    {"vectors[:, chosen].T": "vectors[chosen]"},
+)
+leading_eigenpairs.mistake(
+    "vectors in columns",
+    "The vectors are in the columns of your result. The docstring asks for one in each row.",
+    {"chosen].T": "chosen]"},
+)
+leading_eigenpairs.mistake(
+    "ordered with their signs",
+    "A negative eigenvalue can be the largest in size, and power iteration would find it first.",
+    {"-np.abs(values)": "-values"},
+)
+leading_eigenpairs.mistake(
+    "signs dropped",
+    "Order the eigenvalues by size, but return them with their signs.",
+    {"return values[chosen]": "return np.abs(values[chosen])"},
+)
+
+
+@leading_eigenpairs.hidden
+def positive_values(rng: Rng) -> Cases:
+    """Matrices whose eigenvalues are all positive."""
+    for k in (1, 2, 4):
+        yield call(symmetric(rng, 9, 6, 3, 1), k)
+
+
+@leading_eigenpairs.hidden
+def negative_values(rng: Rng) -> Cases:
+    """Matrices with negative eigenvalues."""
+    for k in (1, 3):
+        yield call(symmetric(rng, -9, 6, -4, 2, 1), k)
+
+
+TEMPLATES = array([[1.0, 0.0], [1.0, 1.0], [0.0, 1.0], [2.0, 1.0]])
+restore = Exercise(
+    answers.restore,
+    [
+        call(array([[2.0, 4.0, 0.0]]), array([True, True, False]), array([[1.0], [1.0], [2.0]])),
+        call(
+            array([[1.0, 9.0, 2.0, 4.0], [3.0, 9.0, 0.0, 3.0]]),
+            array([True, False, True, True]),
+            TEMPLATES,
+        ),
+    ],
+)
+restore.bug(
+    """
+    # The same matrix serves for every image, so compute it once.
+    overlaps = B.T @ B
+    restored = []
+    for image in images:
+        # Whatever is stored in the lost pixels must not affect the result.
+        cleaned = np.where(known, image, 0.0)
+
+        # The normal equations give the amount of each column.
+        amounts = solve_system(overlaps, B.T @ cleaned)
+        estimate = B @ amounts
+
+        # Keep what we know, and take the rest from the estimate.
+        restored.append(np.where(known, image, estimate))
+    return np.array(restored)
+    """
+)
+restore.mistake(
+    "brightened afterwards",
+    "That makes the result darker by one factor, but the amounts are still in wrong proportions.",
+    "return np.array([np.where(known, v, project(v * known, B) / known.mean()) for v in images])",
+)
+restore.mistake(
+    "filled with the image's mean",
+    "A better guess for the lost pixels is still a guess, and the fit treats it as a measurement.",
+    """
+    filled = [np.where(known, v, v[known].mean()) for v in images]
+    return np.array([np.where(known, v, project(v, B)) for v in filled])
+    """,
+)
+restore.mistake(
+    "lost pixels trusted",
+    "The values stored in the lost pixels now affect the result. They mean nothing.",
+    "return np.array([np.where(known, v, project(v, B)) for v in images])",
+)
+restore.mistake(
+    "known pixels replaced",
+    "The lost pixels are right, but the known ones have changed.",
+    {"np.where(known, image, B @ amounts)": "B @ amounts"},
+)
+
+
+def torn(rng: Rng, n: int, d: int, lost: int, k: int) -> tuple[np.ndarray, ...]:
+    """Images, a mask, and columns that are independent on the known pixels."""
+    known = rng.permutation(d) >= lost
+    B = rng.uniform(1, 3, (d, k))
+    B[known] = well_conditioned(rng, d - lost, k)
+    return rng.uniform(0, 16, (n, d)), known, B
+
+
+@restore.hidden
+def torn_images(rng: Rng) -> Cases:
+    """Several images, with lost pixels in any place."""
+    for sizes in [(3, 8, 3, 2), (2, 12, 5, 4), (4, 6, 1, 3)]:
+        yield call(*torn(rng, *sizes))
+
+
+@restore.hidden
+def little_to_go_on(rng: Rng) -> Cases:
+    """One image, one column, and only as many known pixels as columns."""
+    for sizes in [(1, 5, 2, 1), (2, 7, 4, 3)]:
+        yield call(*torn(rng, *sizes))
+
+
+def public_paths() -> Any:
+    """The split that the notebook loads."""
+    from coursekit.data import pen_digits
+
+    return pen_digits.split()
+
+
+read_digits = Scored(
+    answers.read_digits,
+    public_paths,
+    metrics.accuracy,
+    top="a likeness that suits the table",
+    forbidden=["scipy", "sklearn"],
+)
+read_digits.baseline(
+    "the commonest digit", 0, "return np.full(len(X_new), np.bincount(y).argmax())"
+)
+read_digits.baseline(
+    "the nearest path, as it stands",
+    0.3,
+    "return y[pairwise_distances(X, X_new).argmin(axis=0)]",
+)
+read_digits.baseline(
+    "the nearest path, after some tidying",
+    0.7,
+    """
+    def shapes(paths):
+        points = paths.reshape(-1, 8, 2)
+        rows = (points - points.mean(axis=1, keepdims=True)).reshape(-1, 16)
+        return rows / np.sqrt(np.sum(rows**2, axis=1, keepdims=True))
+
+    return y[(shapes(X_new) @ shapes(X).T).argmax(axis=1)]
+    """,
+)
+
+
+@read_digits.hidden
+def hidden_paths(rng: Rng) -> Any:
+    """Public paths to learn from, and paths that only the grader has."""
+    training = sample(rng, 400, *pen_digits.read())
+    return *training, *sample(rng, 3000, *pen_digits.read(HIDDEN / "pen_digits.csv"))

@@ -181,3 +181,65 @@ def low_rank(A: np.ndarray, rank: int, start: np.ndarray, steps: int) -> np.ndar
         _, v = power_iteration(rest.T @ rest, start, steps)
         kept += outer_product(rest @ v, v)
     return kept
+
+
+def leading_eigenpairs(S: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:
+    """The k eigenvalues of a symmetric S, (d, d), that are largest in size, and their eigenvectors.
+
+    The values, (k,), keep their signs and start with the largest in size. No two of them have the
+    same size. Row i of the vectors, (k, d), is a unit eigenvector for value i, with either sign.
+    Use the library: `power_iteration` earns nothing here.
+
+    >>> values, vectors = leading_eigenpairs(np.array([[2.0, 1.0], [1.0, 2.0]]), 1)
+    >>> values.round(3), np.abs(vectors).round(3)
+    (array([3.]), array([[0.707, 0.707]]))
+    """
+    from scipy.linalg import eigh
+
+    # The library puts the lowest value first, and each vector in a column.
+    values, vectors = eigh(S)
+    chosen = np.argsort(-np.abs(values))[:k]
+    return values[chosen], vectors[:, chosen].T
+
+
+def restore(images: np.ndarray, known: np.ndarray, B: np.ndarray) -> np.ndarray:
+    """The images, (n, d), with their lost pixels filled in from the span of the columns of B.
+
+    The mask `known`, (d,), is False at the lost pixels, whose values mean nothing. For each image,
+    find the linear combination of the columns of B, (d, k), that is nearest to it on the known
+    pixels. There is only one. It supplies the lost pixels, and the known ones stay as they are.
+
+    >>> B = np.array([[1.0], [1.0], [2.0]])
+    >>> restore(np.array([[2.0, 4.0, 0.0]]), np.array([True, True, False]), B)
+    array([[2., 4., 6.]])
+    """
+    # A lost pixel gives no equation, so its row of B takes no part in the fit.
+    visible = B[known]
+    restored = []
+    for image in images:
+        amounts = solve_system(visible.T @ visible, visible.T @ image[known])
+        restored.append(np.where(known, image, B @ amounts))
+    return np.array(restored)
+
+
+def read_digits(X: np.ndarray, y: np.ndarray, X_new: np.ndarray) -> np.ndarray:
+    """Learn from the paths X, (n, 16), and their digits y. Return a digit for each row of X_new.
+
+    A row is x0, y0, x1, y1, ..., x7, y7: eight points, in the order in which they were written.
+    Use NumPy and your own functions: `scipy` and `sklearn` earn nothing here.
+    """
+
+    def shape(path: np.ndarray) -> np.ndarray:
+        # Centring the points removes the place, and dividing by the length removes the size.
+        v = centre(path.reshape(8, 2)).reshape(16)
+        return v / norms(v)[1]
+
+    known = np.array([shape(path) for path in X])
+    wanted = np.array([shape(path) for path in X_new])
+    quarter_turn = np.array([[0, 1], [-1, 0]])
+    turned = (known.reshape(-1, 2) @ quarter_turn).reshape(-1, 16)
+
+    # Every rotation of a shape is a linear combination of it and its quarter turn. Those two are
+    # perpendicular unit vectors, so this is the squared length of the projection onto their span.
+    likeness = (wanted @ known.T) ** 2 + (wanted @ turned.T) ** 2
+    return y[likeness.argmax(axis=1)]

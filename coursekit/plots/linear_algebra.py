@@ -119,3 +119,30 @@ def photographs(versions: dict[str, np.ndarray]) -> None:
     title = "A few dozen outer products make a recognisable photograph"
     figure.suptitle(title)
     show(figure, f"A photograph of a pagoda: {'; '.join(versions)}. {title}.")
+
+
+def wrong_matches(rows: dict[str, Any]) -> None:
+    gallery(rows, "Where the inner product goes wrong, it picks an image heavy with ink")
+
+
+def projections(images: dict[str, np.ndarray]) -> None:
+    strip(images, "A 3 can be built from images of other digits")
+
+
+def pen_paths(X: np.ndarray, y: np.ndarray, digits: Sequence[int]) -> None:
+    """A row for each digit, with the first five paths that have its label."""
+    figure, grid = canvas(len(digits), 5, size=(9, 5.6), sharex=True, sharey=True)
+    for panels, digit in zip(grid, digits):
+        for axes, row in zip(panels, X[y == digit]):
+            across, up = row.reshape(8, 2).T
+            axes.plot(across, up, ".-", linewidth=1.5)
+            axes.plot(across[0], up[0], "o", color=ORANGE, markeredgecolor=BLACK)
+            axes.text(15, 385, f"a {digit}", va="top")
+            axes.set(xlim=(0, 400), ylim=(0, 400), aspect="equal")
+            axes.set(xticks=[0, 200, 400], yticks=[0, 200, 400])
+        panels[0].set_ylabel("y (pixels)")
+    for axes in grid[-1]:
+        axes.set_xlabel("x (pixels)")
+    title = "One digit comes in any place, size and direction (the large dot is the start)"
+    figure.suptitle(title)
+    show(figure, f"Paths of eight points for the digits {', '.join(map(str, digits))}. {title}.")

@@ -92,3 +92,18 @@ def test_low_rank_agrees_with_the_truncated_svd(rng, rank):
     scales = np.array([8, 4, 2, 1])
     expected = (U * scales)[:, :rank] @ Vt[:rank]
     assert_allclose(ours.low_rank(U * scales @ Vt, rank, np.ones(4), 50), expected, atol=1e-9)
+
+
+def test_leading_eigenpairs_agree_with_the_singular_value_decomposition(rng):
+    A = rng.normal(size=(5, 5))
+    S = A + A.T
+    values, vectors = ours.leading_eigenpairs(S, 3)
+    assert_allclose(np.abs(values), linalg.svdvals(S)[:3])
+    assert_allclose(vectors @ S, values[:, None] * vectors, atol=1e-9)
+    assert_allclose(vectors @ vectors.T, np.eye(3), atol=1e-9)
+
+
+def test_restoring_agrees_with_least_squares_on_the_known_pixels(rng):
+    images, B, known = rng.normal(size=(4, 9)), rng.normal(size=(9, 3)), rng.permutation(9) < 6
+    fitted = (B @ linalg.lstsq(B[known], images[:, known].T)[0]).T
+    assert_allclose(ours.restore(images, known, B), np.where(known, images, fitted))
