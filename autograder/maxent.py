@@ -1,10 +1,15 @@
 """Tests of 05-maxent."""
 
+from typing import Any
+
 import numpy as np
 from numpy import array
 
-from course_utils.authoring import Cases, Exercise, Rng, call
+from course_utils.authoring import Cases, Exercise, Rng, Scored, call, metrics, sample
 from course_utils.reference import maxent as answers
+from coursekit.data import austen
+
+from .data import HIDDEN
 
 SIZES = [(8, 2), (12, 3), (20, 5)]
 THIN_SIZES = [(1, 3), (6, 1), (3, 3)]
@@ -614,3 +619,180 @@ def penalised_gradients(rng: Rng) -> Cases:
 def extreme_logistic_gradients(rng: Rng) -> Cases:
     """No penalty, thin tables and huge scores."""
     yield from extreme_logistic_models(rng)
+
+
+def fit_then_predict(
+    fit: Any, sentences: Any, y: Any, vocabulary: Any, penalty: float, new: Any
+) -> Any:
+    """fit_library_classifier({sentences}, {y}, {vocabulary}, {penalty}).predict_proba({new})"""
+    from sklearn.base import BaseEstimator
+
+    model = fit(sentences, y, vocabulary, penalty)
+    if not isinstance(model, BaseEstimator):
+        raise TypeError("fit_library_classifier must return a scikit-learn model")
+    return model.predict_proba(new)
+
+
+VERDICTS = ["a gem !", "so-so", "dull , dull film"], array([1, 0, 0])
+fit_library_classifier = Exercise(
+    answers.fit_library_classifier,
+    [
+        call(["gem", "dull"], array([1, 0]), ["dull", "gem"], 0.1, ["gem"]),
+        call(*VERDICTS, ["!", "so-so", "dull"], 0.05, ["a film !", "so-so", "dull dull"]),
+        call(*VERDICTS, ["a", "dull"], 0.02, ["a film", "gem"]),
+    ],
+    driver=fit_then_predict,
+    rtol=0,
+    atol=0.005,
+)
+fit_library_classifier.mistake(
+    "the library's words",
+    "`CountVectorizer` drops punctuation and words of one letter, and cuts words at a hyphen or an "
+    "apostrophe. Some columns are therefore always 0.",
+    {"analyzer=str.split, ": ""},
+)
+fit_library_classifier.mistake(
+    "vocabulary ignored",
+    "Every word in the training sentences has a weight. Only those in the vocabulary should.",
+    {", vocabulary=vocabulary": ""},
+)
+fit_library_classifier.mistake(
+    "default penalty",
+    "The penalty has no effect. `LogisticRegression` applies one of its own unless you set it.",
+    {"C=1 / (2 * penalty * len(y))": ""},
+)
+fit_library_classifier.mistake(
+    "C as one over the penalty",
+    "That penalty is too weak. The library sets half the squared weights against the sum of the "
+    "losses, where we set all of them against the mean.",
+    {"(2 * penalty * len(y))": "penalty"},
+)
+
+
+def library_case(rng: Rng, n: int, vocabulary: list[str]) -> Any:
+    """Sentences whose labels go with the first two words of the vocabulary."""
+    y = rng.permutation(n) % 2
+    sentences = [sentence(rng, 4, vocabulary[label], rng.choice(vocabulary)) for label in y]
+    new = [sentence(rng, 3, word, word) for word in vocabulary]
+    return call(sentences, y, vocabulary, rng.uniform(0.05, 0.15), new)
+
+
+@fit_library_classifier.hidden
+def punctuated_sentences(rng: Rng) -> Cases:
+    """Vocabularies with punctuation, hyphens, apostrophes and words of one letter."""
+    yield library_case(rng, 12, ["?", "i", "cat", "the"])
+    yield library_case(rng, 30, ["isn't", "well-made", "dog", "a", ","])
+
+
+@fit_library_classifier.hidden
+def plain_sentences(rng: Rng) -> Cases:
+    """Vocabularies of ordinary words, which leave some words out."""
+    for n in (16, 40):
+        yield library_case(rng, n, ["dull", "gem", "cat", "old"])
+
+
+train_softmax = Exercise(
+    answers.train_softmax,
+    [call(array([[1.0], [-1.0]]), array([0, 1]), 2, 1.0, 2), call(X2, array([2, 0, 0]), 3, 0.5, 3)],
+)
+train_softmax.bug(
+    """
+    n, d = X.shape
+    W, b = np.zeros((k, d)), np.zeros(k)
+    observed = np.eye(k)[y]  # A row for each example, with a 1 at its label.
+
+    def model(inputs: np.ndarray) -> np.ndarray:
+        return softmax(inputs @ W.T + b)
+
+    def cross_entropy(outputs: np.ndarray) -> tuple[float, np.ndarray]:
+        # The loss, and the errors from which its gradient is made: expected minus observed.
+        powers = np.exp(outputs - outputs.max(axis=1, keepdims=True))
+        expected = powers / powers.sum(axis=1, keepdims=True)
+        return float(-np.mean(np.log(expected[np.arange(n), y]))), expected - observed
+
+    losses = []
+    for _ in range(steps):
+        loss, errors = cross_entropy(model(X))
+        losses.append(loss)
+        W = W - step_size * errors.T @ X / n
+        b = b - step_size * errors.mean(axis=0)
+    return model(X), losses
+    """
+)
+train_softmax.mistake(
+    "only the loss mended",
+    "The loss now describes the model, but the steps do not follow its gradient. What else was "
+    "computed from the same numbers?",
+    {"expected - observed": "softmax(expected) - observed"},
+)
+train_softmax.mistake(
+    "only the steps mended",
+    "The model is now trained correctly, but the losses in the list are not its log-loss.",
+    {"np.log(expected[": "np.log(softmax(expected)["},
+)
+train_softmax.mistake(
+    "scores returned",
+    "The training is right, but the rows of the table that you return do not sum to 1.",
+    {"return softmax(model(X))": "return model(X)"},
+)
+train_softmax.mistake(
+    "outputs stretched",
+    "Multiplying the outputs lets the loss fall further, but it is still not the model's log-loss.",
+    {"softmax(outputs)": "softmax(10 * softmax(outputs))"},
+)
+
+
+@train_softmax.hidden
+def several_labels(rng: Rng) -> Cases:
+    """Three or more labels."""
+    for n, d, k in [(10, 2, 3), (14, 3, 4), (17, 4, 5)]:
+        yield call(rng.normal(size=(n, d)), rng.permutation(n) % k, k, rng.uniform(0.3, 0.9), 6)
+
+
+@train_softmax.hidden
+def few_labels(rng: Rng) -> Cases:
+    """Two labels, and a label that never occurs."""
+    for k in (2, 3):
+        yield call(rng.normal(size=(7, 2)), rng.permutation(7) % 2, k, rng.uniform(0.3, 0.9), 20)
+
+
+def public_passages() -> Any:
+    """The split that the notebook loads."""
+    from coursekit.data import austen
+
+    return austen.split()
+
+
+fill_gaps = Scored(
+    answers.fill_gaps, public_passages, metrics.log_loss, top="maxent with well-chosen features"
+)
+fill_gaps.baseline(
+    "the same probabilities for every gap",
+    0,
+    "return np.tile(np.bincount(y) / len(y), (len(X_new), 1))",
+)
+COUNT_AND_FIT = """
+    from sklearn.feature_extraction.text import CountVectorizer
+    from sklearn.linear_model import LogisticRegression
+
+    counter = CountVectorizer({})
+    model = LogisticRegression(C={}, max_iter=500).fit(counter.fit_transform(X), y)
+    return model.predict_proba(counter.transform(X_new))
+    """
+fill_gaps.baseline(
+    "a bag of 2,000 words",
+    0.3,
+    COUNT_AND_FIT.format("analyzer=str.split, max_features=2000", "1 / (2 * 2e-4 * len(y))"),
+)
+fill_gaps.baseline(
+    "one better kind of feature",
+    0.7,
+    COUNT_AND_FIT.format('analyzer=lambda s: [f"{i} {s.split()[i]}" for i in (2, 3, 5, 6)]', 0.7),
+)
+
+
+@fill_gaps.hidden
+def hidden_passages(rng: Rng) -> Any:
+    """Public passages to learn from, and passages that only the grader has."""
+    training = sample(rng, 7000, *austen.read())
+    return *training, *sample(rng, 4000, *austen.read(HIDDEN / "austen.csv.gz"))

@@ -187,3 +187,85 @@ def logistic_gradient(
     """
     errors = sigmoid(X @ w + b) - y
     return X.T @ errors / len(y) + 2 * penalty * w, float(errors.mean())
+
+
+def fit_library_classifier(
+    sentences: list[str], y: np.ndarray, vocabulary: list[str], penalty: float
+) -> object:
+    """A fitted scikit-learn pipeline from raw, lower-case sentences to their labels, 0 or 1.
+
+    Its features are those of your `bag_of_words` for this vocabulary, and its weights minimise
+    your `logistic_loss` with this penalty, which is above 0. Probabilities may be out by 0.005.
+
+    >>> model = fit_library_classifier(["a gem !", "so-so"], np.array([1, 0]), ["!", "so-so"], 0.1)
+    >>> model.predict_proba(["what a film !"]).round(2)
+    array([[0.31, 0.69]])
+    """
+    from sklearn.feature_extraction.text import CountVectorizer
+    from sklearn.linear_model import LogisticRegression
+    from sklearn.pipeline import make_pipeline
+
+    # By default it drops punctuation and words of one letter, and cuts "so-so" in two.
+    counter = CountVectorizer(analyzer=str.split, vocabulary=vocabulary)
+    model = LogisticRegression(C=1 / (2 * penalty * len(y)))
+    return make_pipeline(counter, model).fit(sentences, y)
+
+
+def train_softmax(
+    X: np.ndarray, y: np.ndarray, k: int, step_size: float, steps: int
+) -> tuple[np.ndarray, list[float]]:
+    """Gradient descent on the mean log-loss of softmax regression, from zeros, with no penalty.
+
+    X has shape (n, d), and y, (n,), holds labels from 0 to k - 1. Return the trained model's
+    probabilities for X, (n, k), and a list of the log-loss before each step.
+
+    >>> P, losses = train_softmax(np.array([[1.0], [-1.0]]), np.array([0, 1]), 2, 1.0, 2)
+    >>> P[0].round(3), np.round(losses, 3)
+    (array([0.823, 0.177]), array([0.693, 0.313]))
+    """
+    n, d = X.shape
+    W, b = np.zeros((k, d)), np.zeros(k)
+    observed = np.eye(k)[y]  # A row for each example, with a 1 at its label.
+
+    def model(inputs: np.ndarray) -> np.ndarray:
+        return inputs @ W.T + b
+
+    def cross_entropy(outputs: np.ndarray) -> tuple[float, np.ndarray]:
+        # The outputs must be scores. A second softmax would flatten probabilities.
+        expected = softmax(outputs)
+        return float(-np.mean(np.log(expected[np.arange(n), y]))), expected - observed
+
+    losses = []
+    for _ in range(steps):
+        loss, errors = cross_entropy(model(X))
+        losses.append(loss)
+        W = W - step_size * errors.T @ X / n
+        b = b - step_size * errors.mean(axis=0)
+    return softmax(model(X)), losses
+
+
+def fill_gaps(X: list[str], y: np.ndarray, X_new: list[str]) -> np.ndarray:
+    """Learn from the passages X and their labels y, 0 to 5. Return probabilities for X_new.
+
+    A passage is four words, `_` and four more, separated by spaces. The result has a row for each
+    new passage, of six probabilities that sum to 1. You may use scikit-learn.
+    """
+    from sklearn.feature_extraction.text import CountVectorizer
+    from sklearn.linear_model import LogisticRegression
+
+    def features(passage: str) -> list[str]:
+        words = passage.split()
+        before, after = words[3], words[5]
+        places = [f"place {i}: {words[i]}" for i in (2, 3, 5, 6)]
+        pairs = [f"pair {i}: {words[i]} {words[j]}" for i, j in [(2, 3), (3, 5), (5, 6)]]
+        # Vaguer features let a rare word borrow from others: "-tion" is a noun, "-ed" a verb.
+        parts = [f"stem: {before[:4]}", f"end: {before[-2:]}", f"long end: {before[-3:]}"]
+        parts += [f"next end: {after[-3:]}"]
+        sides = [f"left: {word}" for word in words[:4]] + [f"right: {word}" for word in words[5:]]
+        # A feature that counts 2 needs half the weight, and so pays a quarter of the penalty.
+        neighbours = [f"place 3: {before}", f"place 5: {after}"]
+        return places + pairs + parts + sides + neighbours
+
+    counter = CountVectorizer(analyzer=features)
+    model = LogisticRegression(C=0.4, max_iter=500).fit(counter.fit_transform(X), y)
+    return model.predict_proba(counter.transform(X_new))

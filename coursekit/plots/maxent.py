@@ -112,3 +112,14 @@ def calibration(p: np.ndarray, y: np.ndarray) -> None:
     axes.set_title("On new sentences, the probabilities mean what they say")
     axes.legend()
     show(figure, "Observed share of praise against predicted probability, close to the diagonal.")
+
+
+def label_shares(y: np.ndarray, names: Sequence[str]) -> None:
+    """How often each preposition is the missing one."""
+    figure, axes = canvas(size=(7, 3))
+    percent = 100 * np.bincount(y, minlength=len(names)) / len(y)
+    axes.bar_label(axes.bar(names, percent, color=BLUE), fmt="%.0f")
+    axes.set(xlabel="the missing word", ylabel="training passages (%)", ylim=(0, 46))
+    axes.set_title("Two gaps in five are filled by 'of'")
+    shares = ", ".join(f"{name} {share:.0f}%" for name, share in zip(names, percent))
+    show(figure, f"The share of the gaps that each preposition fills: {shares}.")

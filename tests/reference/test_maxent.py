@@ -108,3 +108,23 @@ def test_the_sentiment_classifier_agrees_with_scikit_learn():
     assert_array_equal(ours.classify(X, found[:-1], found[-1], 0), model.predict(X))
     expected = log_loss(y, model.predict_proba(X)) + 0.01 * np.sum(model.coef_**2)
     assert_allclose(objective(found)[0], expected)
+
+
+def test_the_library_classifier_minimises_our_loss_on_our_counts():
+    sentences, y = (column[:200] for column in reviews.load())
+    vocabulary = ["a", ",", "it's", "too", "and", "?"]
+    X = ours.bag_of_words(sentences, vocabulary)
+    best = optimize.minimize(lambda v: ours.logistic_loss(X, y, v[1:], v[0], 0.01), np.zeros(7)).x
+    model = ours.fit_library_classifier(sentences, y, vocabulary, 0.01)
+    expected = special.expit(X @ best[1:] + best[0])
+    assert_allclose(model.predict_proba(sentences)[:, 1], expected, atol=0.005)
+
+
+def test_softmax_training_ends_at_scikit_learns_model_and_loss():
+    rng = np.random.default_rng(0)
+    y = rng.integers(3, size=60)
+    X = rng.normal(y[:, None] / 2, size=(60, 2))
+    expected = LogisticRegression(C=1e9, tol=1e-10).fit(X, y).predict_proba(X)
+    P, losses = ours.train_softmax(X, y, 3, 0.5, 1000)
+    assert_allclose(P, expected, atol=1e-5)
+    assert_allclose([losses[0], losses[-1]], [np.log(3), log_loss(y, expected)])
