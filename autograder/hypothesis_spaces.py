@@ -6,8 +6,11 @@ from typing import Any
 import numpy as np
 from numpy import array
 
-from course_utils.authoring import Cases, Exercise, Rng, call
+from course_utils.authoring import Cases, Exercise, Rng, Scored, call, metrics, sample
 from course_utils.reference import hypothesis_spaces as answers
+from coursekit.data import endgames
+
+from .data import HIDDEN
 
 
 def bits(rng: Rng, *shape: int, ones: float = 0.5) -> np.ndarray:
@@ -624,3 +627,202 @@ def tied_votes(rng: Rng) -> Cases:
     yield call(H, [5], H[0])
     yield call(H, [6, 4], 1 - H[0])
     yield call(H, [4, 0], H[1])
+
+
+def fit_then_transform(fit: Any, examples: Any, options: Any, new: Any) -> Any:
+    """fit_encoder({examples}, {options}).transform({new})"""
+    from scipy.sparse import issparse
+    from sklearn.base import BaseEstimator
+
+    encoder = fit(examples, options)
+    if not isinstance(encoder, BaseEstimator):
+        raise TypeError("fit_encoder must return a scikit-learn encoder")
+    encoded = encoder.transform(new)
+    return "a sparse matrix" if issparse(encoded) else encoded
+
+
+SIZE_OPTIONS = ["small", "big"]
+fit_encoder = Exercise(
+    answers.fit_encoder,
+    [
+        call([["a"], ["b"]], [["a", "b"]], [["b"], ["a"]]),
+        call([["red"], ["blue"]], [COLOURS], [["red"], ["blue"]]),
+        call([["red", "big"]], [COLOURS, SIZE_OPTIONS], [["green", "big"], ["pink", "small"]]),
+    ],
+    driver=fit_then_transform,
+)
+fit_encoder.mistake(
+    "sparse result",
+    "By default the encoder stores only the places of the ones. Ask it for an ordinary array.",
+    {", sparse_output=False": ""},
+)
+fit_encoder.mistake(
+    "options taken from the examples",
+    "The encoder made its own list of options: those in the examples, in alphabetical order.",
+    {"categories=options, ": ""},
+)
+fit_encoder.mistake(
+    "options sorted",
+    "The columns are in alphabetical order. Keep the order in which the options are given.",
+    {"categories=options": "categories=[sorted(each) for each in options]"},
+)
+fit_encoder.mistake(
+    "unknown value raises",
+    "By default the encoder refuses a value that is not an option. Ours becomes all zeros.",
+    {' handle_unknown="ignore",': ""},
+)
+
+
+def choices(rng: Rng, n: int, options: list[list[str]]) -> list[list[str]]:
+    """Examples with one of the options for each template."""
+    return [[str(rng.choice(each)) for each in options] for _ in range(n)]
+
+
+@fit_encoder.hidden
+def planned_values(rng: Rng) -> Cases:
+    """Several templates, with options that the examples do not all show."""
+    for sizes in [(5,), (4, 2), (3, 6, 4)]:
+        options = [list(word(rng, size)) for size in sizes]
+        yield call(choices(rng, 2, options), options, choices(rng, 6, options))
+
+
+@fit_encoder.hidden
+def unplanned_values(rng: Rng) -> Cases:
+    """Values that are not among the options."""
+    for sizes in [(3, 4), (2, 5, 3)]:
+        options = [list(word(rng, size)) for size in sizes]
+        odd = ["?", *choices(rng, 1, options)[0][1:]]
+        yield call([odd, *choices(rng, 3, options)], options, [odd, ["!"] * len(sizes)])
+
+
+proved_labels = Exercise(
+    answers.proved_labels,
+    [
+        call(
+            array([[1, 1, 0], [0, 1, 1]]), array([1, 0]), array([[1, 1, 1], [0, 1, 0], [1, 0, 0]])
+        ),
+        call(array([[1, 1], [0, 0]]), array([1, 0]), SQUARE),
+        call(array([[1, 1, 0]]), array([0]), ROWS),
+        call(array([[1, 0]]), array([1]), SQUARE),
+    ],
+)
+proved_labels.bug(
+    """
+    # The version space runs from the strictest consistent rule to the loosest.
+    strictest = fit_conjunction(X, y)
+
+    # The loosest keeps only the conditions that it needs to reject every negative.
+    loosest, negatives = [], X[y == 0]
+    while len(negatives) > 0:
+        column = min(strictest, key=lambda j: negatives[:, j].sum())
+        loosest.append(column)
+        negatives = negatives[negatives[:, column] == 1]
+
+    labels = np.full(len(X_new), -1)
+    labels[conjunction(X_new, strictest) == 1] = 1  # Even the strictest accepts these.
+    labels[conjunction(X_new, loosest) == 0] = 0  # Even the loosest rejects these.
+    return labels
+    """
+)
+proved_labels.mistake(
+    "the strictest rule decides",
+    "Whatever the strictest rule rejects is called 0. A looser one may fit too, and accept it.",
+    {"labels.append(-1)": "labels.append(0)"},
+)
+proved_labels.mistake(
+    "never rejects",
+    "No row is ever called 0. That is safe, but the examples do rule some rows out.",
+    {"labels.append(0)": "labels.append(-1)"},
+)
+proved_labels.mistake(
+    "rejects only what it has seen",
+    "Only the negative examples themselves are called 0. They rule out other rows too.",
+    {"conjunction(X[y == 0], kept).any()": "(X[y == 0] == row).all(axis=1).any()"},
+)
+proved_labels.mistake(
+    "only conditions that every rule has",
+    "Every consistent rule can reject a row, even if each does so for a different reason.",
+    {
+        "conjunction(X[y == 0], kept).any()": (
+            "any(conjunction(X[y == 0], [j for j in strictest if j != c]).any()"
+            " for c in strictest if not row[c])"
+        )
+    },
+)
+
+
+def few_examples(rng: Rng, d: int, positives: int, negatives: int) -> tuple[np.ndarray, np.ndarray]:
+    """Positives share four features. Each negative lacks two of them, so many rules fit."""
+    shared = some(rng, d, 4)
+    X = bits(rng, positives + negatives, d)
+    X[:, shared] = 1
+    for row in X[positives:]:
+        row[rng.choice(shared, 2, replace=False)] = 0
+    order = rng.permutation(len(X))
+    return X[order], (order < positives).astype(int)
+
+
+@proved_labels.hidden
+def open_questions(rng: Rng) -> Cases:
+    """A few examples that many conjunctions fit."""
+    for d, positives, negatives in [(5, 1, 1), (6, 3, 2), (6, 2, 4)]:
+        yield call(*few_examples(rng, d, positives, negatives), cube(rng, d))
+
+
+@proved_labels.hidden
+def one_sided(rng: Rng) -> Cases:
+    """No positives, no negatives, and examples that leave only one rule."""
+    yield call(*few_examples(rng, 5, 0, 2), cube(rng, 5))
+    yield call(*few_examples(rng, 5, 2, 0), cube(rng, 5))
+    X = cube(rng, 4)
+    yield call(X, answers.conjunction(X, some(rng, 4, 2)), cube(rng, 4))
+
+
+def public_positions() -> Any:
+    """The split that the notebook loads."""
+    from coursekit.data import endgames
+
+    return endgames.split()
+
+
+judge_endgames = Scored(
+    answers.judge_endgames,
+    public_positions,
+    metrics.accuracy,
+    top="a space that suits the game",
+    forbidden=["sklearn"],
+)
+judge_endgames.baseline("White always wins", 0, "return np.ones(len(X_new), dtype=int)")
+judge_endgames.baseline(
+    "the best m-of-n rule with one or two features",
+    0.3,
+    """
+    d = X.shape[1]
+    rules = [(1, [j]) for j in range(d)]
+    rules += [(m, [i, j]) for j in range(d) for i in range(j) for m in (1, 2)]
+    return at_least(X_new, *max(rules, key=lambda rule: np.sum(at_least(X, *rule) == y)))
+    """,
+)
+judge_endgames.baseline(
+    "a rule with five well-chosen features",
+    0.7,
+    """
+    def cell(rows, columns):
+        return rows[:, columns] @ 2 ** np.arange(len(columns))
+
+    def lead(columns):
+        return np.bincount(cell(X, columns), 2 * y - 1, 2 ** len(columns))
+
+    chosen = []
+    for _ in range(5):
+        chosen.append(max(range(X.shape[1]), key=lambda j: np.abs(lead([*chosen, j])).sum()))
+    return (lead(chosen)[cell(X_new, chosen)] >= 0).astype(int)
+    """,
+)
+
+
+@judge_endgames.hidden
+def hidden_positions(rng: Rng) -> Any:
+    """Public positions to learn from, and positions that only the grader has."""
+    training = sample(rng, 1200, *endgames.read())
+    return *training, *sample(rng, 1500, *endgames.read(HIDDEN / "endgames.csv"))

@@ -186,3 +186,78 @@ def unseen_accuracy(H: np.ndarray, seen: list[int], target: np.ndarray) -> float
     shares = vote(H, seen, target[seen])
     credit = np.where(shares == 0.5, 0.5, (shares > 0.5) == target)
     return float(np.delete(credit, seen).mean())
+
+
+def fit_encoder(examples: list[list[str]], options: list[list[str]]) -> object:
+    """A scikit-learn encoder, fitted to the examples, that does the work of `one_hot`.
+
+    An example has a value for each template, and options[j] lists the options of template j.
+    The encoder's `transform` takes a list of examples, and returns an ordinary array. Each row is
+    the `one_hot` vectors of an example's values, end to end. Any value may be outside its options.
+
+    >>> encoder = fit_encoder([["red", "big"]], [["red", "green", "blue"], ["small", "big"]])
+    >>> encoder.transform([["green", "big"], ["pink", "small"]])
+    array([[0., 1., 0., 0., 1.],
+           [0., 0., 0., 1., 0.]])
+    """
+    from sklearn.preprocessing import OneHotEncoder
+
+    encoder = OneHotEncoder(categories=options, handle_unknown="ignore", sparse_output=False)
+    return encoder.fit(examples)
+
+
+def proved_labels(X: np.ndarray, y: np.ndarray, X_new: np.ndarray) -> np.ndarray:
+    """What the examples X, (n, d), and y prove about each row of X_new, (m, d): shape (m,).
+
+    An entry is 1 if every consistent conjunction accepts the row, 0 if every one rejects it, and
+    -1 if they disagree. At least one conjunction is consistent with the examples.
+
+    >>> X, y = np.array([[1, 1, 0], [0, 1, 1]]), np.array([1, 0])
+    >>> proved_labels(X, y, np.array([[1, 1, 1], [0, 1, 0], [1, 0, 0]]))
+    array([ 1,  0, -1])
+    """
+    strictest = fit_conjunction(X, y)
+    labels = []
+    for row in X_new:
+        # The strictest conjunction that accepts the positives and this row too.
+        kept = [column for column in strictest if row[column]]
+        if kept == strictest:
+            labels.append(1)
+        elif conjunction(X[y == 0], kept).any():
+            labels.append(0)
+        else:
+            labels.append(-1)
+    return np.array(labels)
+
+
+def judge_endgames(X: np.ndarray, y: np.ndarray, X_new: np.ndarray) -> np.ndarray:
+    """Learn from the positions X, (n, 37), and labels y. Return 1 or 0 for each row of X_new.
+
+    Every feature is 0 or 1, and the label 1 means that White can win.
+    Use NumPy, SciPy and your own functions: `sklearn` earns nothing here.
+    """
+    # The bet: White wins unless one of several obstacles holds, and each is a conjunction.
+    # A conjunction may need a feature to be 0, so every feature gets its negation as a column.
+    known, wanted = np.hstack([X, 1 - X]), np.hstack([X_new, 1 - X_new])
+
+    def find_obstacle(rows: np.ndarray, labels: np.ndarray) -> list[int]:
+        """Add one condition at a time, until the rule covers no win."""
+        rule: list[int] = []
+        while labels.any():
+            covered = rows.sum(axis=0)
+            # The share of negatives. The 5 favours a condition that many examples support.
+            merit = rows[labels == 0].sum(axis=0) / (covered + 5) * (covered < len(rows))
+            if merit.max() == 0:
+                break
+            rule.append(int(merit.argmax()))
+            meets = rows[:, rule[-1]] == 1
+            rows, labels = rows[meets], labels[meets]
+        return rule
+
+    predicted = np.ones(len(X_new), dtype=int)
+    while not y.all():
+        obstacle = find_obstacle(known, y)
+        predicted[conjunction(wanted, obstacle) == 1] = 0
+        unexplained = conjunction(known, obstacle) == 0
+        known, y = known[unexplained], y[unexplained]
+    return predicted

@@ -132,3 +132,21 @@ def lunch(learners: Sequence[str], worlds: Sequence[str], accuracy: list[list[fl
     axes.set(xlabel="where the true rule comes from", ylabel="the learner's space")
     axes.set_title("Averaged over every rule, every learner gets half of the unseen inputs right")
     show(figure, "Accuracy on unseen inputs by learner and world. Over all rules each scores 50%.")
+
+
+def wins(X: np.ndarray, y: np.ndarray) -> None:
+    """For each feature, how many positions have it, and the share of those that White can win."""
+    figure, axes = canvas(size=(8, 3.8))
+    present = np.flatnonzero(X.any(axis=0))
+    counts = X[:, present].sum(axis=0)
+    shares = 100 * (y @ X[:, present]) / counts
+    axes.axhline(100 * y.mean(), color=GREY, linestyle=":", label="all positions")
+    axes.plot(counts, shares, "o", label="a feature (four have their column numbers)")
+    for column, count, share in zip(present, counts, shares):
+        if column in (9, 20, 28, 32):
+            axes.annotate(str(column), (count, share), (6, -3), textcoords="offset points")
+    title = "A few features settle the game when they are 1, but most say little alone"
+    axes.set(xlabel="training positions in which the feature is 1", title=title)
+    axes.set(ylabel="of those, wins for White (%)", ylim=(-5, 105))
+    axes.legend(loc="lower right", frameon=True)
+    show(figure, f"The share of wins given each feature, against how common it is. {title}.")

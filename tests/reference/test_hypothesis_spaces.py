@@ -107,3 +107,22 @@ def test_seven_guests_reveal_the_doorkeepers_rule():
     rule = ours.fit_conjunction(features[:7], admitted[:7])
     assert_array_equal(ours.conjunction(features, rule), admitted)
     assert np.sum(guests.recalled() != admitted[:40]) == 4
+
+
+def test_the_library_encoder_gives_the_features_of_a_name():
+    names = ["Mara Velden", "O'Dell Jr.", "AL"]
+    letters = [[name.lower()[place] for place in (0, 1, -1)] for name in names]
+    encoder = ours.fit_encoder(letters[:1], [list(ascii_lowercase)] * 3)
+    assert_array_equal(encoder.transform(letters), [ours.name_features(name) for name in names])
+
+
+@pytest.mark.parametrize("count", [0, 1, 3, 6])
+def test_a_label_is_proved_when_every_consistent_conjunction_gives_it(count):
+    rng = np.random.default_rng(count)
+    tables = np.array([[all(row[columns]) for row in INPUTS] for columns in SUBSETS])
+    for target in tables:
+        seen = rng.permutation(16)[:count]
+        fitting = tables[(tables[:, seen] == target[seen]).all(axis=1)]
+        expected = np.select([fitting.all(axis=0), fitting.any(axis=0)], [1, -1], 0)
+        labels = target[seen].astype(int)
+        assert_array_equal(ours.proved_labels(INPUTS[seen], labels, INPUTS), expected)
