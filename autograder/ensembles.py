@@ -6,8 +6,11 @@ from typing import Any
 import numpy as np
 from numpy import array
 
-from course_utils.authoring import Cases, Exercise, Rng, Seed, call, seed
+from course_utils.authoring import Cases, Exercise, Rng, Scored, Seed, call, metrics, sample, seed
 from course_utils.reference import ensembles as answers
+from coursekit.data import deliveries
+
+from .data import HIDDEN
 
 
 def signs(rng: Rng, *shape: int) -> np.ndarray:
@@ -585,3 +588,192 @@ def extreme_scores(rng: Rng) -> Cases:
     yield call(rng.normal(size=1), signs(rng, 1))
     yield call(y * rng.uniform(40, 45, 5), y)
     yield call(-y * rng.uniform(40, 45, 5), y)
+
+
+def fit_then_inspect(fit: Any, X: Any, y: Any, m: int) -> Any:
+    """fit_library_bag({X}, {y}, {m})"""
+    from sklearn.ensemble import RandomForestClassifier
+
+    model, error = fit(X, y, m)
+    if not isinstance(model, RandomForestClassifier):
+        raise TypeError("fit_library_bag must return a RandomForestClassifier, and then a number")
+    trees = model.estimators_
+    impurity = max(tree.tree_.impurity[tree.tree_.children_left < 0].max() for tree in trees)
+    return len(trees), trees[0].max_features_, impurity, error, getattr(model, "oob_score_", None)
+
+
+def described(result: Any, *case: Any) -> Any:
+    """What was found in the forest"""
+    trees, features, impurity, error, accuracy = result
+    return {
+        "trees": trees,
+        "features open to a question": features,
+        "every leaf is pure": bool(impurity < 1e-9),
+        "the error is its out-of-bag error": (
+            accuracy is not None and bool(abs(error + accuracy - 1) < 1e-9)
+        ),
+    }
+
+
+# One label is against the trend, so the out-of-bag error is neither 0 nor a half.
+ROWS, SIDES = np.arange(7.0)[:, None] + np.zeros(4), array([-1, -1, -1, 1, 1, 1, -1])
+fit_library_bag = Exercise(
+    answers.fit_library_bag,
+    [call(ROWS, SIDES, 60), call(ROWS[:, :2], -SIDES, 50)],
+    driver=fit_then_inspect,
+    view=described,
+)
+fit_library_bag.mistake(
+    "a random forest",
+    "By default each question may use only a few features. That is a random forest, not bagging.",
+    {"max_features=None, ": ""},
+)
+fit_library_bag.mistake(
+    "one feature",
+    "To the library, the whole number 1 means one feature. Only a float means a share of them.",
+    {"max_features=None": "max_features=1"},
+)
+fit_library_bag.mistake(
+    "accuracy or training error",
+    "That number is not the out-of-bag error. The library's scores are accuracies, and `score` "
+    "lets every tree vote, even on the examples that it trained on.",
+    {"1 - model.oob_score_": "model.oob_score_"},
+)
+fit_library_bag.mistake(
+    "default size",
+    "The forest has the library's default number of trees, whatever `m` is.",
+    {"(m, ": "("},
+)
+fit_library_bag.equivalent("random_state=1", "Any seed will do.")
+fit_library_bag.equivalent("random_state=None", "Any seed will do.")
+fit_library_bag.equivalent("oob_score=True, )", "Any seed will do.")
+
+
+@fit_library_bag.hidden
+def several_bags(rng: Rng) -> Cases:
+    """Tables of several widths, and bags of several sizes."""
+    for n, d in [(31, 3), (41, 9)]:
+        X = rng.normal(size=(n, d))
+        yield call(X, np.where(X[:, 0] + rng.normal(size=n) > 0, 1, -1), int(rng.integers(50, 70)))
+
+
+def with_nearest_neighbour(function: Any, X: Any, y: Any, samples: Any) -> Any:
+    """cautious_bag_error(learn_nearest_neighbour, {X}, {y}, {samples})"""
+
+    def learn(X: Any, y: Any) -> Any:
+        X, y = np.asarray(X), np.asarray(y)
+        return lambda Z: y[np.abs(np.asarray(Z)[:, None] - X).sum(axis=2).argmin(axis=1)]
+
+    return function(learn, X, y, samples)
+
+
+LINE = array([[0.0], [1.0], [3.0], [7.0]])
+cautious_bag_error = Exercise(
+    answers.cautious_bag_error,
+    [
+        call(LINE[:3], array([1, -1, 1]), array([[0, 0, 3, 3]])),
+        call(LINE, array([1, -1, 1, 1]), array([[0, 0, 4, 4, 2], [0, 2, 2, 2, 0]])),
+        call(LINE, array([-1, -1, 1, -1]), array([[4, 4, 4, 2, 2, 2, 2], [0, 5, 5, 6, 6, 0, 0]])),
+    ],
+    driver=with_nearest_neighbour,
+)
+cautious_bag_error.bug(
+    """
+    # To bin a wanted email is the worse mistake, so give those emails twice the weight.
+    wanted = y == -1
+    X_table = np.vstack([X, X[wanted]])
+    y_table = np.concatenate([y, y[wanted]])
+
+    # Train one model on each sample, and collect all of their votes.
+    votes = bagged_votes(learn, X_table, y_table, samples, X_table)
+
+    # No test set is needed, since every sample leaves out about 37% of the table.
+    return out_of_bag_error(votes, samples, y_table)
+    """
+)
+cautious_bag_error.mistake(
+    "copies not counted",
+    "Each email now counts once, but some of its judges can still give its label from memory.",
+    {"(votes, drawn, y)": "(votes, samples, y)"},
+)
+cautious_bag_error.mistake(
+    "wanted emails count twice",
+    "The right models judge each email, but a wanted email counts twice in the error rate.",
+    {
+        "return out_of_bag_error(votes, drawn, y)": (
+            "unseen = np.array([~np.isin(emails, rows) for rows in drawn])\n"
+            "    wrong = majority_vote(votes[:, emails] * unseen) != y[emails]\n"
+            "    return float(np.mean(wrong[unseen.any(axis=0)]))"
+        )
+    },
+)
+cautious_bag_error.mistake(
+    "copies not trained on",
+    "That is an honest error, but of a different bag. The models must still train on the copies.",
+    {"emails[samples]": "[rows[rows < len(y)] for rows in samples]"},
+)
+
+
+def doubled(rng: Rng, n: int, wanted: int, m: int) -> Any:
+    """Emails with random labels, and samples of the table that holds the wanted ones twice."""
+    y = rng.permutation(np.where(np.arange(n) < wanted, -1, 1))
+    return call(rng.normal(size=(n, 2)), y, rng.integers(n + wanted, size=(m, n + wanted)))
+
+
+@cautious_bag_error.hidden
+def large_bags(rng: Rng) -> Cases:
+    """Bags of many models."""
+    for n, wanted, m in [(30, 12, 25), (41, 25, 30), (24, 8, 20)]:
+        yield doubled(rng, n, wanted, m)
+
+
+@cautious_bag_error.hidden
+def small_bags(rng: Rng) -> Cases:
+    """Bags of so few models that some emails are skipped."""
+    for m in (2, 3, 4):
+        yield doubled(rng, 50, 20, m)
+
+
+def public_orders() -> Any:
+    """The split that the notebook loads."""
+    from coursekit.data import deliveries
+
+    return deliveries.split()
+
+
+time_deliveries = Scored(
+    answers.time_deliveries,
+    public_orders,
+    metrics.rmse,
+    top="a well-tuned ensemble",
+    forbidden=[
+        "ensemble",
+        "AdaBoostRegressor",
+        "BaggingRegressor",
+        "ExtraTreesRegressor",
+        "GradientBoostingRegressor",
+        "HistGradientBoostingRegressor",
+        "RandomForestRegressor",
+    ],
+)
+time_deliveries.baseline("the mean time for every order", 0, "return np.full(len(X_new), y.mean())")
+time_deliveries.baseline(
+    "bagged trees",
+    0.4,
+    """
+    from sklearn.tree import DecisionTreeRegressor
+
+    def learn(X, y):
+        return DecisionTreeRegressor(random_state=0).fit(X, y).predict
+
+    samples = bootstrap_samples(len(y), 25, np.random.default_rng(0))
+    return bagged_votes(learn, X, y, samples, X_new).mean(axis=0)
+    """,
+)
+
+
+@time_deliveries.hidden
+def hidden_orders(rng: Rng) -> Any:
+    """Public orders to learn from, and orders that only the grader has."""
+    training = sample(rng, 3000, *deliveries.read())
+    return *training, *sample(rng, 5000, *deliveries.read(HIDDEN / "deliveries.csv.gz"))

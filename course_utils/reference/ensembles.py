@@ -183,3 +183,67 @@ def exponential_loss(scores: np.ndarray, y: np.ndarray) -> tuple[float, np.ndarr
     """
     losses = np.exp(-y * scores)
     return float(losses.mean()), losses / losses.sum()
+
+
+def fit_library_bag(X: np.ndarray, y: np.ndarray, m: int) -> tuple[object, float]:
+    """A fitted `RandomForestClassifier` that does plain bagging, and its out-of-bag error.
+
+    It holds m full-grown trees, each trained on a bootstrap sample of X, (n, d), and y, (n,).
+    Every question may use any feature. Take the out-of-bag figure from the library. Any seed will
+    do, and m is large enough that every example is left out of some sample.
+
+    >>> X, y = np.repeat([[0.0], [1.0]], 10, axis=0), np.repeat([-1, 1], 10)
+    >>> model, error = fit_library_bag(X, y, 50)
+    >>> model.predict(np.array([[1.0]])), error
+    (array([1]), 0.0)
+    """
+    from sklearn.ensemble import RandomForestClassifier
+
+    # By default, a question may use only √d of the features.
+    model = RandomForestClassifier(m, max_features=None, oob_score=True, random_state=0).fit(X, y)
+    return model, float(1 - model.oob_score_)
+
+
+def cautious_bag_error(learn: Callable, X: np.ndarray, y: np.ndarray, samples: np.ndarray) -> float:
+    """The out-of-bag error of a bag that trains with a second copy of every wanted email.
+
+    The training table is X, (n, d), followed by its rows with y = -1 again, in order. Each row of
+    samples holds indices into that table, and trains one model, as in `bagged_votes`.
+    Each of the n emails counts once, and is judged by the models to which it is new. A tie goes to
+    +1. An email that is new to no model is skipped, and at least one is not.
+
+    >>> learn = lambda X, y: lambda X_new: np.full(len(X_new), y.max())
+    >>> X, y = np.array([[0.0], [1.0]]), np.array([1, -1])
+    >>> cautious_bag_error(learn, X, y, np.array([[1, 2, 2]]))
+    1.0
+    """
+    emails = np.concatenate([np.arange(len(y)), np.flatnonzero(y == -1)])
+    # A model that drew either copy has seen the email, so record the emails and not the rows.
+    drawn = emails[samples]
+    votes = bagged_votes(learn, X, y, drawn, X)
+    return out_of_bag_error(votes, drawn, y)
+
+
+def time_deliveries(X: np.ndarray, y: np.ndarray, X_new: np.ndarray) -> np.ndarray:
+    """Learn from the orders X, (n, 30), and their minutes y. Return minutes for each row of X_new.
+
+    Single trees from `sklearn.tree` are allowed. The library's `ensemble` module earns nothing
+    here, and nor do its `AdaBoostRegressor`, `BaggingRegressor`, `ExtraTreesRegressor`,
+    `GradientBoostingRegressor`, `HistGradientBoostingRegressor` and `RandomForestRegressor`.
+    """
+    from sklearn.tree import DecisionTreeRegressor
+
+    rng = np.random.default_rng(0)
+    fitted, predicted = np.full(len(X), y.mean()), np.full(len(X_new), y.mean())
+    for _ in range(250):
+        # For the squared error, the direction of steepest descent is the residuals.
+        residuals = y - fitted
+        # Depth lets the hour's effect depend on the day. A fresh half of the orders in each round
+        # makes the trees less alike, as in bagging.
+        tree = DecisionTreeRegressor(max_depth=4, min_samples_leaf=5, random_state=0)
+        half = rng.choice(len(y), len(y) // 2, replace=False)
+        tree.fit(X[half], residuals[half])
+        # Many short steps fit less of the noise than a few long ones.
+        fitted += 0.06 * tree.predict(X)
+        predicted += 0.06 * tree.predict(X_new)
+    return predicted

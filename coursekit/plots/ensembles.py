@@ -116,3 +116,25 @@ def descent(
     right.set_title("The falling loss presses the error down")
     right.legend()
     show(figure, "AdaBoost's say minimises the exponential loss, which stays above the error.")
+
+
+def bagging(curves: dict[str, Sequence[float]]) -> None:
+    errors(curves, {}, "models in the bag", "Bagging does more for trees than for stumps")
+
+
+def boosting(curves: dict[str, Sequence[float]], levels: dict[str, float]) -> None:
+    errors(curves, levels, "rounds", "Boosted stumps leave bagged stumps far behind")
+
+
+def waits(X: np.ndarray, minutes: np.ndarray) -> None:
+    """Delivery times by the hour on two days of the week, and by distance."""
+    figure, (left, right) = canvas(1, 2, size=(9, 3.6), sharey=True)
+    for day, name, colour, marker in [(4, "Friday", ORANGE, "^"), (0, "Monday", BLUE, "o")]:
+        own = X[:, 1] == day
+        left.scatter(X[own, 0], minutes[own], 12, color=colour, marker=marker, label=name)
+    left.set(xlabel="time of the order (hours after midnight)", ylabel="delivery time (minutes)")
+    left.legend(loc="upper left")
+    right.scatter(X[:, 2], minutes, 6, color=GREY, alpha=0.5, linewidths=0)
+    right.set(xlabel="distance (units as published)")
+    figure.suptitle("The wait depends on the hour, the day and the distance")
+    show(figure, "Delivery times peak in the evening, most on Fridays, and rise with distance.")

@@ -94,3 +94,26 @@ def test_three_stumps_fit_the_notebooks_bump():
     assert stumps == [(0, 3.0, 1), (0, 0.0, -1), (0, 5.0, -1)]
     assert_allclose(alphas, 0.5 * np.log([5, 4, 13 / 3]))
     assert_array_equal(np.sign(ours.running_scores(stumps, alphas, X)[-1]), y)
+
+
+def test_the_library_bag_is_as_good_as_a_bagging_classifier():
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(200, 9))
+    y = np.where(X[:, 0] + rng.normal(0, 0.5, 200) > 0, 1, -1)
+    bag = BaggingClassifier(n_estimators=60, oob_score=True, random_state=0).fit(X, y)
+    model, error = ours.fit_library_bag(X, y, 60)
+    assert error == pytest.approx(1 - bag.oob_score_, abs=0.03)
+    assert [tree.tree_.feature[0] for tree in model.estimators_] == [0] * 60
+
+
+def test_a_cautious_bag_is_judged_only_by_models_that_never_met_the_email(data):
+    def learn(X, y):
+        return DecisionTreeClassifier(random_state=0).fit(X, y).predict
+
+    X, y = data
+    table, labels = np.vstack([X, X[y < 0]]), np.append(y, y[y < 0])
+    samples = np.random.default_rng(0).integers(len(table), size=(9, len(table)))
+    models = [(table[rows].tolist(), learn(table[rows], labels[rows])) for rows in samples]
+    votes = [[model([x])[0] for seen, model in models if x not in seen] for x in X.tolist()]
+    wrong = [(sum(cast) >= 0) != (label > 0) for cast, label in zip(votes, y) if cast]
+    assert ours.cautious_bag_error(learn, X, y, samples) == pytest.approx(np.mean(wrong))
