@@ -9,8 +9,8 @@ from tests.support import ROOT, Classroom
 SETUP = "import numpy as np\n{}\nfrom coursekit import Checker\n\ncheck = Checker('own')"
 
 
-def manuals_example(heading):
-    text = (ROOT / "docs/exercises.md").read_text(encoding="utf-8").partition(f"## {heading}\n")[2]
+def manuals_example(heading, page="exercises"):
+    text = (ROOT / f"docs/{page}.md").read_text(encoding="utf-8").partition(f"## {heading}\n")[2]
     return re.search(r"```python\n(.*?)```", text, re.S)[1]
 
 

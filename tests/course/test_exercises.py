@@ -7,27 +7,22 @@ from dataclasses import replace
 import pytest
 
 from course_utils.authoring.contract import breaches, losses
-from course_utils.authoring.loading import load_topic
-from course_utils.checks.judge import LocalRunner, marks
+from course_utils.checks.judge import LocalRunner
+from course_utils.checks.scored import Scored
 from course_utils.checks.suite import make_suite, public_checks
 from course_utils.course import Course
-from coursekit.checks.sheet import Sheet
-from coursekit.notebook.cells import Role
+from tests.course.readers import secrets, solution, topic_of
 from tests.support import ASSIGNMENTS, ROOT, Classroom
 
 every_assignment = pytest.mark.parametrize("assignment", ASSIGNMENTS)
-
-
-def topic_of(assignment):
-    return load_topic(ROOT, assignment.partition("-")[2])
 
 
 def draws_numbers(exercise):
     return "rng" in inspect.signature(exercise.answer).parameters
 
 
-def secrets(number):
-    return [f"test-secret-{n}" for n in range(number)]
+def scored(exercises):
+    return {name for name, each in exercises.items() if isinstance(each, Scored)}
 
 
 @every_assignment
@@ -40,13 +35,9 @@ def test_stubs_earn_nothing_mistakes_are_named_and_nothing_leaks(assignment, rou
 @every_assignment
 @pytest.mark.parametrize("thorough", [False, pytest.param(True, marks=pytest.mark.full)])
 def test_a_solution_written_from_the_release_alone_earns_full_points(assignment, thorough):
-    topic, namespace = topic_of(assignment), {}
+    topic, namespace = topic_of(assignment), solution(assignment)
+    topic = replace(topic, left_out=frozenset(scored(topic.exercises)))  # test_open_work has them.
     public = public_checks(topic)
-    outline = Sheet.load(next(ROOT.glob(f"release/{assignment}/*.checks.json"))).outline
-    given = [cell.source for cell in outline.with_role(Role.GIVEN) if cell.is_code]
-    solution = ROOT / "tests" / "independent" / f"{topic.name}.py"
-    exec("\n".join(given).replace("Checker(", "str("), namespace)
-    exec(compile(solution.read_text(encoding="utf-8"), str(solution), "exec"), namespace)
     assert losses(make_suite(topic, "a first secret", public), namespace) == {}
     random = {name: each for name, each in topic.exercises.items() if draws_numbers(each)}
     for number, secret in enumerate(secrets(200 if thorough else 0)):
@@ -54,7 +45,7 @@ def test_a_solution_written_from_the_release_alone_earns_full_points(assignment,
             topic if number < 20 else replace(topic, exercises=random), secret, public
         )
         for name, test in suite.items():
-            assert marks(test, LocalRunner(namespace).run(test.job)) == (1, []), (name, secret)
+            assert test.verdict(LocalRunner(namespace).run).share == 1, (name, secret)
 
 
 @every_assignment
@@ -63,16 +54,17 @@ def test_the_grader_gives_the_solution_everything_and_the_release_nothing(assign
     room.submit("solved", (ROOT / "solutions" / assignment / room.master.name).read_bytes())
     room.submit("blank", room.blank())
     first = {name: exercise.mistakes[0] for name, exercise in room.exercises.items()}
+    untrained = dict.fromkeys(scored(room.exercises), "")  # Once is enough for those.
     for name, mistake in first.items():
-        room.submit(name, room.solved(**{name: mistake.source}))
+        room.submit(name, room.solved(**untrained | {name: mistake.source}))
     summary = room.grade()
     scores, full = room.scores(), room.full_marks()
     assert not summary.repaired and not summary.needs_a_person
     assert scores["solved"] == full
     assert set(scores["blank"].values()) == {0}
     for name, mistake in first.items():
-        lost = [cell for cell in full if scores[name][cell] != full[cell]]
-        assert lost == [f"check-{name}"], "a mistake is charged once"
+        lost = {cell for cell in full if scores[name][cell] != full[cell]}
+        assert lost == {f"check-{each}" for each in [name, *untrained]}, "a mistake is charged once"
         assert mistake.hint in room.verdicts(name)[name].message
 
 
@@ -84,7 +76,10 @@ def test_the_notebook_has_the_shape_of_a_lesson(assignment):
     figures = [output for output in outputs if "image/png" in output.get("data", {})]
     written = [c for c in cells if c["cell_type"] == "markdown" and "nbgrader" in c["metadata"]]
     least, most = (5, 5) if number == 0 else (10, 14) if number <= 6 else (8, 12)
-    assert least <= len(topic_of(assignment).exercises) <= most
+    least, most = (6, 8) if number >= 30 else (least, most)
+    code = [c["metadata"] for c in cells if c["cell_type"] == "code"]
+    guided = [m for m in code if m.get("nbgrader", {}).get("solution") and "tags" not in m]
+    assert least <= len(guided) <= most
     assert len(figures) >= (5 if 1 <= number <= 6 else 4)
     assert all(figure["metadata"]["image/png"]["alt"] for figure in figures)
     assert not [output for output in outputs if output.get("name") == "stderr"]
