@@ -7,16 +7,23 @@ import os
 import platform
 import shutil
 import statistics
+import time
 import zipfile
 from collections.abc import Callable
+
+from threadpoolctl import threadpool_limits
 
 from benchmarks.bench import Bench, require_equal, scratch, simulated
 from benchmarks.plain import plain_course
 from benchmarks.term import graded_term
+from course_utils.authoring.loading import load_topic
+from course_utils.checks.judge import LocalRunner
 from course_utils.course import Course
 from course_utils.layout import TEMPLATE
 from course_utils.learning.workspace import prepare
 from course_utils.term.setup import init
+from coursekit.checks.scored import ScoredCheck
+from coursekit.checks.sheet import SUFFIX, Sheet
 
 Options = argparse.Namespace
 
@@ -113,6 +120,23 @@ def plain(options: Options) -> None:
         race(plain_course(root, options.students), "course grade, an ordinary assignment")
 
 
+def challenges(options: Options) -> None:
+    """Each scored exercise's model solution, in processor time: trained once, and checked."""
+    with threadpool_limits(1):
+        for path in sorted(TEMPLATE.glob(f"source/*/*{SUFFIX}")):
+            topic = load_topic(TEMPLATE, path.name.removesuffix(SUFFIX))
+            for name, check in Sheet.load(path).checks.items():
+                if isinstance(check, ScoredCheck):
+                    run = LocalRunner(topic.namespace()).run
+                    check.examine(run)  # Libraries are imported once.
+                    start = time.process_time()
+                    run(check.job)
+                    trained = time.process_time()
+                    check.examine(run)
+                    note = f"{time.process_time() - trained:5.2f} s to check"
+                    row(f"{path.parent.name}, {name}", trained - start, note=note)
+
+
 def scale(options: Options) -> None:
     """Each command of a term, on classes of each size."""
     for students in options.sizes:
@@ -192,6 +216,7 @@ def main() -> None:
         rivals,
         assignments,
         plain,
+        challenges,
         scale,
         term,
         commands,

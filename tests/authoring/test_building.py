@@ -137,13 +137,13 @@ def test_changes_in_mid_term(room, tmp_path, monkeypatch):
     )
     said = regrade()
     assert judged == [["decaying_steps"]] * 2
-    assert "lucky: 35 to 33.8" in said and "right:" not in said
+    assert "lucky: 53 to 51.8" in said and "right:" not in said
 
     edit(
         room.master,
         lambda n: n["cells"][index_of(n, "check-predict")]["metadata"]["nbgrader"].update(points=5),
     )
-    assert "right: 35 to 38" in regrade() and judged == [[], []]
+    assert "right: 53 to 56" in regrade() and judged == [[], []]
 
     add_the_manuals_exercise(room)
     regrade()
@@ -158,7 +158,7 @@ def test_changes_in_mid_term(room, tmp_path, monkeypatch):
             cells=[c for c in n["cells"] if not any(w in "".join(c["source"]) for w in gone)]
         ),
     )
-    assert "right: 38 to 37" in regrade()
+    assert "right: 56 to 55" in regrade()
     assert (
         "right,check-held_out_error,manual_score,1.0"
         in (room.root / "dropped-marks.csv").read_text()

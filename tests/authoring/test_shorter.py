@@ -35,7 +35,7 @@ from tests.support import ASSIGNMENTS, QUESTION, REGRESSION, ROOT, Classroom, co
 GIVEN = ["mean_squared_error", "fit_line", "loss_gradient", "numerical_gradient", "descend"]
 GIVEN += ["standardise", "polynomial_features", "fit_ridge"]
 # Only the demonstration under it uses `decaying_steps`, and the fixture tags them both.
-LEFT_OUT = {"03": [*GIVEN, QUESTION], "*": ["challenge", "library"]}
+LEFT_OUT = {"03": [*GIVEN, QUESTION], "*": ["challenge", "debugging", "library"]}
 REMAINING = {"check-predict": 2, "check-fit_by_descent": 4, "check-held_out_error": 3}
 
 

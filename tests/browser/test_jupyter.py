@@ -151,9 +151,9 @@ def test_a_mark_given_in_the_formgrader_reaches_feedback_and_export(room, page, 
         page.locator("td.status").get_by_text("needs autograding").wait_for()
         room.submit("someone", handed_in)
     page.goto((room.root / "feedback/someone" / REGRESSION / "regression.html").as_uri())
-    assert "37.5 of 38" in page.inner_text("body") and "Nearly." in page.inner_text("body")
+    assert "55.5 of 56" in page.inner_text("body") and "Nearly." in page.inner_text("body")
     room.run("course", "export", "--to", "grades.csv")
-    assert "someone,,graded,37.5,38" in (room.root / "grades.csv").read_text()
+    assert "someone,,graded,55.5,56" in (room.root / "grades.csv").read_text()
 
 
 def test_canvas_feedback_opens_as_a_notebook_with_the_students_text_inert(room, page, tmp_path):
@@ -168,7 +168,7 @@ def test_canvas_feedback_opens_as_a_notebook_with_the_students_text_inert(room, 
     (room.root / "regression.ipynb").write_bytes(sent)
     with served(room, tmp_path, "jupyter", "lab", "--allow-root") as (url, token):
         page.goto(f"{url}lab/tree/regression.ipynb?token={token}")
-        cell = page.locator(".jp-RenderedMarkdown", has_text="35 of 38 points")
+        cell = page.locator(".jp-RenderedMarkdown", has_text="53 of 56 points")
         cell.wait_for()
         page.locator("#jupyterlab-splash").wait_for(state="detached")
         page.screenshot(path=tmp_path / "top.png")

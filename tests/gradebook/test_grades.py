@@ -101,7 +101,7 @@ def test_a_resubmission_that_is_set_aside_has_no_grade_and_keeps_its_marks(room)
     assert room.standing("ada").status == "set-aside"
     room.submit("ada", good)
     room.grade()
-    assert (room.standing("ada").status, room.standing("ada").points) == ("graded", 38)
+    assert (room.standing("ada").status, room.standing("ada").points) == ("graded", 56)
 
 
 def test_a_grade_and_its_record_are_one_transaction(room, monkeypatch):

@@ -120,7 +120,8 @@ def corrected(rng):
     ]:
         edit_a_line(target, rng, next(fixes))
     for name in rng.sample(list(EXERCISES), 6):
-        target, where = cell(notebook, name), rng.choice(["    >>> ", "    # YOUR"])
+        target = cell(notebook, name)
+        where = rng.choice([w for w in ("    >>> ", "    # YOUR") if w in target["source"]])
         target["source"] = target["source"].replace(where, f"    {next(fixes)}\n{where}", 1)
     for name in ("setup", QUESTION):
         edit_a_line(cell(notebook, name), rng, next(fixes))

@@ -97,7 +97,7 @@ def roster(path, platform):
         rows = [
             ["Student", "ID", "SIS Login ID", "Section", "Regression (77)"],
             ["", "", "", "", "Manual Posting"],
-            ["    Points Possible", "", "", "", "38.00"],
+            ["    Points Possible", "", "", "", "56.00"],
         ]
         rows += [[p.name, 100 + p.number, p.user, "A", ""] for p in CLASS]
     elif platform is moodle:
@@ -126,7 +126,7 @@ def roster(path, platform):
                 f"{p.user}@example.edu",
                 "Submitted",
                 "",
-                "38.00",
+                "56.00",
                 "Yes",
                 when[p.number == LATE],
                 "-",
@@ -141,7 +141,7 @@ def roster(path, platform):
                 "First Name",
                 "Username",
                 "Student ID",
-                "Regression [Total Pts: 38 Score] |55",
+                "Regression [Total Pts: 56 Score] |55",
             ]
         ]
         rows += [[*reversed(p.name.split()), p.user, "", ""] for p in CLASS]
@@ -205,7 +205,7 @@ def test_the_whole_cycle(room, tmp_path, platform):
     said = room.run("course", "grade", "03", status=3)
     assert (
         "1 graded (0 after repair), 27 unchanged, 1 set aside" in said
-        and f"{ids[AGAIN]}: 33 to 35" in said
+        and f"{ids[AGAIN]}: 51 to 53" in said
     )
     with room.course.gradebook() as book:
         book.update_or_create_assignment(REGRESSION, duedate="2027-01-15 19:00:00 America/New_York")
@@ -216,9 +216,9 @@ def test_the_whole_cycle(room, tmp_path, platform):
     target = tmp_path / "upload.csv"
     said = room.run("course", "export", "--format", kind, "--roster", people, "--to", target)
     timed = platform in (moodle, blackboard, gradescope)
-    expected = dict.fromkeys(range(30), "38.00") | {
-        TWIN: "36.00",
-        LATE: "30.40" if timed else "" if platform is canvas else "38.00",
+    expected = dict.fromkeys(range(30), "56.00") | {
+        TWIN: "54.00",
+        LATE: "44.80" if timed else "" if platform is canvas else "56.00",
     }
     assert [row[4] for row in read(target)[-30:]] == list(
         (expected | dict.fromkeys([ABSENT, CORRUPT, UNMARKED], "")).values()
@@ -235,7 +235,7 @@ def test_the_whole_cycle(room, tmp_path, platform):
     room.run("course", "extend", "03", ids[LATE], "--days", 2)
     export(room.course, [REGRESSION], kind, target, people, zero=["absent", "unmarked"])
     grades = [row[4] for row in read(target)[-30:]]
-    assert [grades[n] for n in (LATE, ABSENT, UNMARKED, CORRUPT)] == ["38.00", "0.00", "35.00", ""]
+    assert [grades[n] for n in (LATE, ABSENT, UNMARKED, CORRUPT)] == ["56.00", "0.00", "53.00", ""]
 
     written = write_feedback(room.course, REGRESSION)
     assert (written.pages, written.set_aside, written.ungraded) == (28, [ids[CORRUPT]], [])
@@ -290,11 +290,11 @@ def test_times_without_a_zone_are_not_guessed(room, tmp_path):
 @pytest.mark.parametrize(
     ("handed_in", "points"),
     [
-        ("00:15:00", 35),
-        ("00:15:01", 31.5),
-        ("23:59:59", 31.5),
-        ("+1 00:00:01", 28),
-        ("+8 12:00:00", 26.25),
+        ("00:15:00", 53),
+        ("00:15:01", 47.7),
+        ("23:59:59", 47.7),
+        ("+1 00:00:01", 42.4),
+        ("+8 12:00:00", 39.75),
     ],
 )
 def test_the_grace_period_the_daily_rate_and_the_cap(room, handed_in, points):
@@ -324,13 +324,13 @@ def test_rosters_keep_their_dialect_their_excuses_and_their_scale(room, tmp_path
         report = export(room.course, [REGRESSION], kind, target, source, zero=["unmarked"])
         return target.read_bytes().decode(encoding), report
 
-    text = "Student;ID;03 Regression (5)\r\n    Points Possible;;19,00\r\nZoë;101;\r\nBo;102;EX\r\n"
+    text = "Student;ID;03 Regression (5)\r\n    Points Possible;;28,00\r\nZoë;101;\r\nBo;102;EX\r\n"
     written, report = filled("canvas", text + ";;\r\n")
-    assert written == text.replace("101;", "101;16,00")
+    assert written == text.replace("101;", "101;25,00")
     assert report.lists["In the gradebook but not the roster"] == ["=1+1"]
     assert (
         filled("blackboard", "Username\tQuiz\n101\t7.5\n", "utf-16")[0]
-        == "Username\tQuiz\t03-regression\n101\t7.5\t32.00\n"
+        == "Username\tQuiz\t03-regression\n101\t7.5\t50.00\n"
     )
     with pytest.raises(CourseError, match="more than one row for 101"):
         filled("canvas", text + "Zoë;101;\r\n")
@@ -338,7 +338,7 @@ def test_rosters_keep_their_dialect_their_excuses_and_their_scale(room, tmp_path
         filled("canvas", "a,b\n1,2\n")
     with room.course.gradebook() as book:
         book.update_or_create_student("101", email="z@example.edu")
-    german = 'ID,Name,E-Mail,Status,Bewertung,Bestwertung,Änderbar\nTeilnehmer/in102,Zoë,z@example.edu,ok,,"76,00",Ja\n'
-    assert filled("moodle", german, "utf-8")[0] == german.replace("ok,,", 'ok,"64,00",')
+    german = 'ID,Name,E-Mail,Status,Bewertung,Bestwertung,Änderbar\nTeilnehmer/in102,Zoë,z@example.edu,ok,,"112,00",Ja\n'
+    assert filled("moodle", german, "utf-8")[0] == german.replace("ok,,", 'ok,"100,00",')
     export(room.course, [REGRESSION], "csv", target)
     assert read(target)[-1][1:5] == ["'=1+1", "", "unmarked", ""]
