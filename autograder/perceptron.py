@@ -4,11 +4,16 @@ Whatever decides an update is a small whole number, or one divided by a power of
 exact in any order of summation.
 """
 
+from typing import Any
+
 import numpy as np
 from numpy import array
 
-from course_utils.authoring import Cases, Exercise, Rng, call
+from course_utils.authoring import Cases, Exercise, Rng, Scored, call, metrics, sample
 from course_utils.reference import perceptron as answers
+from coursekit.data import letters
+
+from .data import HIDDEN
 
 
 def whole(rng: Rng, *shape: int) -> np.ndarray:
@@ -492,3 +497,192 @@ def few_classes(rng: Rng) -> Cases:
     """Two classes, classes that never occur, and a single epoch."""
     yield call(whole(rng, 8, 3), rng.permutation(8) % 2, 2, 3)
     yield call(whole(rng, 6, 2), 1 + rng.permutation(6) % 2, 5, 1)
+
+
+def fit_then_inspect(fit: Any, X: Any, y: Any, epochs: int) -> Any:
+    """the weights and bias of fit_library_averaged({X}, {y}, {epochs})"""
+    from sklearn.linear_model import SGDClassifier
+
+    model = fit(X, y, epochs)
+    if not isinstance(model, SGDClassifier):
+        raise TypeError("fit_library_averaged must return an SGDClassifier")
+    return model.coef_[0], model.intercept_[0]
+
+
+TANGLE = array([[2.3, 1.1], [0.7, -1.9], [1.3, 2.9], [-1.7, 0.6]]), array([-1, 1, 1, -1])
+fit_library_averaged = Exercise(
+    answers.fit_library_averaged,
+    [
+        call(array([[2.0], [1.0]]), array([-1, 1]), 1),
+        call(*TANGLE, 2),
+        call(array([[0.3], [0.9], [-0.4]]), array([-1, 1, -1]), 20),
+    ],
+    driver=fit_then_inspect,
+)
+fit_library_averaged.mistake(
+    "hinge loss",
+    "The default loss is a support vector machine's. It also updates when it is narrowly right.",
+    {'loss="perceptron",': ""},
+)
+fit_library_averaged.mistake(
+    "default penalty",
+    "Nearly. By default the library shrinks the weights a little at every visit, and we do not.",
+    {"penalty=None,": ""},
+)
+fit_library_averaged.mistake(
+    "default learning rate",
+    "By default the library starts with large steps and makes them smaller. Ours are all of size 1.",
+    {'learning_rate="constant",': ""},
+)
+fit_library_averaged.mistake(
+    "last weights", "Those are the last weights, not their mean.", {"average=True,": ""}
+)
+fit_library_averaged.mistake(
+    "shuffled",
+    "By default the library shuffles the examples before each epoch. A seed does not stop that.",
+    {"shuffle=False": "random_state=0"},
+)
+fit_library_averaged.mistake(
+    "stopped early",
+    "Short runs are right, but a long one ended too soon. Compare the model's `n_iter_` with the "
+    "epochs that you asked for.",
+    {
+        "tol=None,": "",
+        "return model.fit(X, y)": (
+            "return model.set_params(tol=1e-3 if epochs > 10 else None).fit(X, y)"
+        ),
+    },
+)
+
+
+@fit_library_averaged.hidden
+def short_and_long_runs(rng: Rng) -> Cases:
+    """Short runs on noisy labels, and a long one on separable examples."""
+    for n, d, epochs in [(8, 2, 1), (20, 4, 3)]:
+        yield call(rng.normal(size=(n, d)), np.resize([-1, 1], n), epochs)
+    y = np.resize([-1, 1], 12)
+    yield call(rng.uniform(-0.3, 0.3, (12, 3)) + 0.4 * y[:, None], y, 30)
+
+
+def judged(rng: Rng, n: int, d: int, k: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Items, every comparison of them by a value that the features do not predict, and folds."""
+    truth = rng.permutation(n)
+    pairs = rng.permutation(np.argwhere(truth[:, None] > truth))
+    return rng.normal(size=(n, d)), pairs, rng.permutation(np.arange(n) % k)
+
+
+SIX_IN_ORDER = np.argwhere(np.arange(6)[:, None] < np.arange(6))
+SIX = array([[3.0, -2.0], [-1.0, 2.0], [2.0, 3.0], [-3.0, -1.0], [1.0, -3.0], [0.0, 1.0]])
+cross_validate_ranker = Exercise(
+    answers.cross_validate_ranker,
+    [
+        call(SIX, SIX_IN_ORDER, array([0, 1, 1, 0, 0, 1]), 1),
+        call(SIX, SIX_IN_ORDER, array([0, 0, 1, 1, 2, 2]), 1),
+        call(
+            array([[1.0], [3.0], [0.0], [0.0]]),
+            array([[2, 0], [0, 1], [2, 3], [1, 3]]),
+            array([0, 0, 1, 1]),
+            2,
+        ),
+        call(
+            array([[1.0], [0.0], [2.0], [9.0]]),
+            array([[1, 3], [0, 1], [3, 2]]),
+            array([0, 0, 1, 1]),
+            1,
+        ),
+    ],
+)
+cross_validate_ranker.bug(
+    """
+    accuracies = []
+    for fold in range(folds.max() + 1):
+        # A comparison belongs to the fold if both of its items do.
+        held_out = (folds[pairs] == fold).all(axis=1)
+        # No comparison is used both for training and for testing.
+        training, testing = pairs[~held_out], pairs[held_out]
+        w = train_ranker(X, training, epochs)
+        scores = X @ w
+        above, below = testing.T
+        accuracies.append(np.mean(scores[above] > scores[below]))
+    return np.array(accuracies)
+    """
+)
+cross_validate_ranker.mistake(
+    "mixed comparisons tested",
+    "The training is fair now. But some test comparisons include an item that the ranker knows.",
+    {"inside.all(axis=1)": "inside.any(axis=1)"},
+)
+cross_validate_ranker.mistake(
+    "only the upper item checked",
+    "The ranker still meets the fold's items, whenever they lose a comparison.",
+    {"~inside.any(axis=1)": "~inside[:, 0]"},
+)
+cross_validate_ranker.mistake(
+    "only the lower item checked",
+    "The ranker still meets the fold's items, whenever they win a comparison.",
+    {"~inside.any(axis=1)": "~inside[:, 1]"},
+)
+cross_validate_ranker.mistake(
+    "trained on the fold",
+    "The ranker now learns from the very comparisons that it is tested on.",
+    {"~inside.any(axis=1)": "inside.all(axis=1)"},
+)
+
+
+@cross_validate_ranker.hidden
+def many_features(rng: Rng) -> Cases:
+    """Several folds, and features that predict nothing."""
+    for n, d, k, epochs in [(18, 25, 3, 2), (24, 10, 4, 1), (20, 30, 3, 3)]:
+        yield call(*judged(rng, n, d, k), epochs)
+
+
+@cross_validate_ranker.hidden
+def tied_items(rng: Rng) -> Cases:
+    """Two folds, and items whose scores tie."""
+    for n in (16, 22):
+        X, pairs, folds = judged(rng, n, 20, 2)
+        X[:4] = 0
+        yield call(X, pairs, folds, 2)
+
+
+def public_letters() -> Any:
+    """The split that the notebook loads."""
+    from coursekit.data import letters
+
+    return letters.split()
+
+
+read_letters = Scored(
+    answers.read_letters,
+    public_letters,
+    metrics.accuracy,
+    top="better features, and better training too",
+    forbidden=["sklearn"],
+)
+read_letters.baseline(
+    "the commonest letter", 0, "return np.full(len(X_new), np.bincount(y).argmax())"
+)
+read_letters.baseline(
+    "the perceptron on the columns as they stand",
+    0.3,
+    """
+    W, b, _ = train_multiclass(X, y, 26, 3)
+    return np.argmax(X_new @ W.T + b, axis=1)
+    """,
+)
+read_letters.baseline(
+    "the perceptron on better features",
+    0.7,
+    """
+    known, wanted = (with_products((S - X.mean(axis=0)) / X.std(axis=0)) for S in (X, X_new))
+    W, b, _ = train_multiclass(known, y, 26, 20)
+    return np.argmax(wanted @ W.T + b, axis=1)
+    """,
+)
+
+
+@read_letters.hidden
+def hidden_letters(rng: Rng) -> Any:
+    """Public letters to learn from, and letters that only the grader has."""
+    training = sample(rng, 8000, *letters.read())
+    return *training, *sample(rng, 5000, *letters.read(HIDDEN / "letters.csv.gz"))

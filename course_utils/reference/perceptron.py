@@ -163,3 +163,84 @@ def train_multiclass(
                 W[guess], b[guess] = W[guess] - x, b[guess] - 1
                 mistakes += 1
     return W, b, mistakes
+
+
+def fit_library_averaged(X: np.ndarray, y: np.ndarray, epochs: int) -> object:
+    """A fitted `SGDClassifier` with the weights and bias of `train_averaged(X, y, epochs)`.
+
+    X has shape (n, d), and y holds both +1 and -1. The first label is -1, and no later example
+    ever scores exactly 0, so the library's rule for ties makes no difference.
+
+    >>> model = fit_library_averaged(np.array([[2.0], [1.0]]), np.array([-1, 1]), 1)
+    >>> model.coef_, model.intercept_
+    (array([[-1.5]]), array([-0.5]))
+    """
+    from sklearn.linear_model import SGDClassifier
+
+    model = SGDClassifier(
+        loss="perceptron",
+        penalty=None,
+        learning_rate="constant",
+        eta0=1.0,
+        average=True,
+        shuffle=False,
+        max_iter=epochs,
+        tol=None,  # Otherwise it stops when the loss has not improved for five epochs.
+    )
+    return model.fit(X, y)
+
+
+def cross_validate_ranker(
+    X: np.ndarray, pairs: np.ndarray, folds: np.ndarray, epochs: int
+) -> np.ndarray:
+    """For each of the k folds, how well a ranker orders items that are new to it: shape (k,).
+
+    X, pairs and epochs are as in `train_ranker`. folds, (n,), gives each item's fold, from 0 to
+    k - 1. A fold's result is the share of the comparisons between two of its items in which the
+    right one scores strictly higher. Its ranker learns from as many comparisons as it fairly can,
+    in their given order. There is always something to learn from, and something to test.
+
+    >>> X, pairs = np.array([[4.0], [3.0], [2.0], [1.0]]), np.array([[0, 1], [2, 3]])
+    >>> cross_validate_ranker(X, pairs, np.array([0, 0, 1, 1]), 1)
+    array([1., 1.])
+    """
+    accuracies = []
+    for fold in range(folds.max() + 1):
+        inside = folds[pairs] == fold
+        # A comparison with even one item in the fold would tell the ranker about that item.
+        training, testing = pairs[~inside.any(axis=1)], pairs[inside.all(axis=1)]
+        scores = X @ train_ranker(X, training, epochs)
+        above, below = testing.T
+        accuracies.append(np.mean(scores[above] > scores[below]))
+    return np.array(accuracies)
+
+
+def read_letters(X: np.ndarray, y: np.ndarray, X_new: np.ndarray) -> np.ndarray:
+    """Learn from the measurements X, (n, 16), and letters y. Return a letter for each row of X_new.
+
+    A letter is a number, from 0 for A to 25 for Z.
+    Use NumPy and your own functions: `sklearn` earns nothing here.
+    """
+    from itertools import combinations_with_replacement
+
+    def features(table: np.ndarray) -> np.ndarray:
+        # With a constant column, the products of three include those of two, of one and of none.
+        Z = np.column_stack([(table - X.mean(axis=0)) / X.std(axis=0), np.full(len(table), 2)])
+        # The mistake bound depends on the longest example, so give them all the same length.
+        Z /= np.linalg.norm(Z, axis=1, keepdims=True)
+        triples = combinations_with_replacement(Z.T, 3)
+        return np.column_stack([a * b * c for a, b, c in triples])
+
+    F, rng = features(X), np.random.default_rng(0)
+    visits = np.concatenate([rng.permutation(len(y)) for _ in range(6)])
+    W, total = np.zeros((2, 26, F.shape[1]))
+    for t, i in enumerate(visits):
+        scores = W @ F[i]
+        scores[y[i]] -= 0.1  # A narrow win counts as a mistake, which widens the margin.
+        guess = np.argmax(scores)
+        if guess != y[i]:
+            for letter, step in [(y[i], F[i]), (guess, -F[i])]:
+                W[letter] += step
+                # The step stays in the weights for all the remaining visits.
+                total[letter] += (len(visits) - t) * step
+    return np.argmax(features(X_new) @ total.T, axis=1)

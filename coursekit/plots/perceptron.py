@@ -123,3 +123,17 @@ def templates(W: np.ndarray) -> None:
     figure.colorbar(image, ax=panels, label="weight")
     figure.suptitle("Ink on orange counts for a digit, and ink on blue against it")
     show(figure, "Each digit's 64 weights as an image, with positive and negative patches.")
+
+
+def letters(X: np.ndarray, y: np.ndarray) -> None:
+    """Four letters by two of their measurements, jittered because these are whole numbers."""
+    figure, axes = canvas(size=(7, 4))
+    rng = np.random.default_rng(0)
+    for letter, marker in zip("LTOX", MARKERS):
+        points = X[y == ord(letter) - ord("A")][:, [6, 9]]
+        points = points + rng.uniform(-0.35, 0.35, points.shape)
+        axes.scatter(*points.T, s=12, marker=marker, alpha=0.6, linewidths=0, label=letter)
+    axes.set(xlabel="column 6: mean height of the ink", ylabel="column 9: slant of the ink")
+    axes.set_title("Two measurements tell most Ls from Ts, but not Os from Xs")
+    axes.legend(loc="center left", bbox_to_anchor=(1, 0.5), markerscale=2)
+    show(figure, "Four letters by two measurements. L and T lie apart, and O and X overlap.")

@@ -97,3 +97,21 @@ def test_two_classes_are_the_binary_perceptron_and_three_can_be_separated(data):
     X = X + 8 * np.eye(3)[classes]
     W, biases, _ = ours.train_multiclass(X, classes, 3, 30)
     assert_array_equal(np.argmax(X @ W.T + biases, axis=1), classes)
+
+
+def test_the_library_model_agrees_with_our_averaged_perceptron():
+    X, y = np.random.default_rng(0).normal(size=(30, 3)), np.resize([-1, 1], 30)
+    model, (w, b) = ours.fit_library_averaged(X, y, 25), ours.train_averaged(X, y, 25)
+    assert_allclose([*model.coef_[0], *model.intercept_], [*w, b])
+
+
+def test_cross_validation_agrees_with_rankers_that_are_never_given_the_held_out_items():
+    rng = np.random.default_rng(0)
+    X, truth, folds = rng.normal(size=(30, 40)), rng.normal(size=30), np.arange(30) % 3
+    expected = []
+    for fold in range(3):
+        old, new = folds != fold, folds == fold
+        w = ours.train_ranker(X[old], np.argwhere(truth[old, None] > truth[old]), 2)
+        expected.append((1 + stats.kendalltau(X[new] @ w, truth[new]).statistic) / 2)
+    pairs = np.argwhere(truth[:, None] > truth)
+    assert_allclose(ours.cross_validate_ranker(X, pairs, folds, 2), expected)
