@@ -719,8 +719,8 @@ proved_labels.bug(
         negatives = negatives[negatives[:, column] == 1]
 
     labels = np.full(len(X_new), -1)
-    labels[conjunction(X_new, strictest) == 1] = 1  # Even the strictest accepts these.
-    labels[conjunction(X_new, loosest) == 0] = 0  # Even the loosest rejects these.
+    labels[np.asarray(conjunction(X_new, strictest)) == 1] = 1  # Even the strictest accepts these.
+    labels[np.asarray(conjunction(X_new, loosest)) == 0] = 0  # Even the loosest rejects these.
     return labels
     """
 )

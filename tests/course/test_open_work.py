@@ -14,6 +14,7 @@ from course_utils.checks.judge import LocalRunner
 from course_utils.checks.scored import Scored
 from course_utils.checks.suite import make_suite
 from course_utils.course import Course
+from coursekit.checks.sheet import Sheet
 from coursekit.notebook.cells import Cell, Role, read_cells
 from coursekit.notebook.code import names_in
 from tests.course.readers import secrets, solution, topic_of
@@ -87,6 +88,15 @@ def test_experiments_are_predicted_and_hints_are_folded(assignment):
         folds = re.findall(r"<details><summary>[^\n<]+</summary>\n\n.+?\n\n</details>", text, re.S)
         assert len(folds) == text.count("<details") == text.count("</details>")
     assert any("<summary>Hint: the idea" in cell.source for cell in cells)
+
+
+@pytest.mark.parametrize("assignment", LESSONS)
+def test_a_bug_behaves_the_same_on_top_of_another_students_functions(assignment):
+    (name,) = [name for name, each in topic_of(assignment).exercises.items() if each.starter]
+    namespace = solution(assignment)
+    exec(topic_of(assignment).exercises[name].released, namespace)
+    sheet = Sheet.load(master_of(assignment).with_suffix(".checks.json"))
+    assert sheet.examine(name, LocalRunner(namespace).run).status == "not attempted"
 
 
 def test_enough_challenges_are_scored():

@@ -106,3 +106,38 @@ def unseen_accuracy(H, seen, target):
         if c not in seen
     ]
     return sum(marks) / len(marks)
+
+
+def fit_encoder(examples, options):
+    from sklearn.preprocessing import OneHotEncoder
+
+    encoder = OneHotEncoder(categories=options, sparse_output=False, handle_unknown="ignore")
+    return encoder.fit(examples)
+
+
+def proved_labels(X, y, X_new):
+    strictest = set(fit_conjunction(X, y))
+    negatives = [set(np.flatnonzero(row)) for row in X[y == 0]]
+    labels = []
+    for row in X_new:
+        met = strictest & set(np.flatnonzero(row))
+        if met == strictest:
+            labels.append(1)
+        else:
+            labels.append(0 if any(met <= negative for negative in negatives) else -1)
+    return labels
+
+
+def judge_endgames(X, y, X_new):
+    # Two layers of softened threshold functions, with all their weights moved downhill together.
+    rng = np.random.default_rng(0)
+    A, A_new = (np.column_stack([rows, np.ones(len(rows))]) for rows in (X, X_new))
+    W, v = rng.normal(0, 0.1, (A.shape[1], 24)), rng.normal(0, 0.1, 24)
+    W_speed, v_speed = 0, 0
+    for _ in range(1500):
+        hidden = np.maximum(A @ W, 0)
+        errors = (0.5 + 0.5 * np.tanh(hidden @ v / 2) - y) / len(y)
+        W_speed = 0.95 * W_speed + (A.T * errors) @ (hidden > 0) * v + 1e-4 * W
+        v_speed = 0.95 * v_speed + errors @ hidden + 1e-4 * v
+        W, v = W - 0.3 * W_speed, v - 0.3 * v_speed
+    return (np.maximum(A_new @ W, 0) @ v >= 0).astype(int)

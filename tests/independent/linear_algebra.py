@@ -105,3 +105,37 @@ def low_rank(A, rank, start, steps):
         for row in left:
             row -= (row @ v) * np.array(v)
     return (A - left).tolist()
+
+
+def leading_eigenpairs(S, k):
+    from scipy.linalg import eigh
+
+    values, vectors = eigh(S)
+    pairs = sorted(zip(values, vectors.T), key=lambda pair: -abs(pair[0]))[:k]
+    return [value for value, _ in pairs], [vector for _, vector in pairs]
+
+
+def restore(images, known, B):
+    amounts = np.linalg.lstsq(B[known], images[:, known].T, rcond=None)[0]
+    return np.where(known, images, (B @ amounts).T)
+
+
+def read_digits(X, y, X_new):
+    # No path is ever turned: describe it by numbers that turning cannot change.
+    def describe(rows):
+        points = rows.reshape(-1, 8, 2)
+        parts = []
+        for arrows in (points - points.mean(axis=1, keepdims=True), np.diff(points, axis=1)):
+            a, b = arrows[:, :, None], arrows[:, None, :]
+            inner = (a * b).sum(axis=3)
+            area = a[..., 0] * b[..., 1] - a[..., 1] * b[..., 0]
+            part = np.hstack([inner, area]).reshape(len(rows), -1)
+            parts.append(part / np.linalg.norm(part, axis=1, keepdims=True))
+        return np.hstack(parts)
+
+    # Then fit a score for each digit, by least squares on a bump round each labelled path.
+    old, new = describe(X), describe(X_new)
+    digits = np.unique(y)
+    bumps = np.exp(old @ old.T - 2) + 0.01 * np.eye(len(X))
+    amounts = np.linalg.solve(bumps, (y[:, None] == digits).astype(float))
+    return digits[np.argmax(np.exp(new @ old.T - 2) @ amounts, axis=1)]

@@ -119,3 +119,40 @@ def simulate_patients(prior, rates, n, rng):
         conditions.append(condition)
         results.append([draw >= 1 - rate for draw, rate in zip(draws, table[condition])])
     return conditions, results
+
+
+def clue_bits(X, y):
+    from sklearn.feature_selection import mutual_info_classif
+
+    return mutual_info_classif(X, y, discrete_features=True) / math.log(2)
+
+
+def chance_of_results(prior, rates, earlier, later):
+    def chance(results):
+        return sum(
+            mass * math.prod(rate if seen else 1 - rate for rate, seen in zip(row, results))
+            for mass, row in zip(prior, rates)
+        )
+
+    return chance([*earlier, *later]) / chance(earlier)
+
+
+def worth_of_tests(joint, known, budget):
+    # Give each test one more index, the last, for "not ordered". A cell is a state of knowledge.
+    table, tests = joint, range(joint.ndim - 1)
+    for t in tests:
+        table = np.concatenate([table, table.sum(axis=t + 1, keepdims=True)], axis=t + 1)
+    mass = table.sum(axis=0)
+    # The entropy of each state, times its probability.
+    doubt = sum(m * np.log2(np.where(m > 0, mass, 1) / np.where(m > 0, m, 1)) for m in table)
+
+    # Work backwards from the last test, in every state at once.
+    left = doubt
+    for _ in range(budget):
+        options = [left.copy() for t in tests]
+        for t in tests:
+            view = np.moveaxis(options[t], t, 0)
+            view[-1] = view[:-1].sum(axis=0)
+        left = np.min(options, axis=0)
+    now = tuple(known.get(t, -1) for t in tests)
+    return [(doubt[now] - option[now]) / mass[now] for option in options]

@@ -85,3 +85,37 @@ def fit_ridge(X, y, penalty):
 def held_out_error(X_train, y_train, X_new, y_new, penalty):
     w, b = fit_ridge(standardise(X_train, X_train), y_train, penalty)
     return mean_squared_error(predict(standardise(X_new, X_train), w, b), y_new)
+
+
+def fit_library_ridge(X, y, penalty):
+    from sklearn.linear_model import Ridge
+    from sklearn.pipeline import make_pipeline
+    from sklearn.preprocessing import StandardScaler
+
+    return make_pipeline(StandardScaler(), Ridge(alpha=penalty * len(y))).fit(X, y)
+
+
+def seasonal_forecast(years, values, new_years, degree, penalty):
+    times, n = np.concatenate([years, new_years]), len(years)
+    angle = 2 * np.pi * times
+    trend = polynomial_features(times - 1975, degree)
+    columns = np.column_stack([trend, np.sin(angle), np.cos(angle)])
+    scaled = standardise(columns, columns[:n])
+    return predict(scaled[n:], *fit_ridge(scaled[:n], values, penalty))
+
+
+def price_diamonds(X, y, X_new):
+    # Price as a dealer does, from comparable stones: a small fit in dollars for each new stone.
+    widths = np.array([0.15, 4.0, 1.5, 1.0, 5.0, 10.0])
+    prices = []
+    for stone in X_new:
+        gaps = (X - stone) / widths
+        gaps[:, 0] /= stone[0]
+        distances = (gaps**2).sum(axis=1)
+        near = np.argpartition(distances, 60)[:60]
+        weights = np.exp(-3 * distances[near] / distances[near].max()) / y[near] ** 2
+        weights /= weights.sum()
+        A = np.column_stack([gaps[near], np.ones(len(near))])
+        brake = np.diag([0.003] * 6 + [0])
+        prices.append(np.linalg.solve(A.T * weights @ A + brake, A.T * weights @ y[near])[-1])
+    return np.clip(prices, y.min(), y.max())
