@@ -2,13 +2,17 @@
 
 import itertools
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
 from numpy import array
 
-from course_utils.authoring import Cases, Exercise, Rng, Seed, call, seed
+from course_utils.authoring import Cases, Exercise, Rng, Scored, Seed, call, lower, sample, seed
 from course_utils.reference import big_picture as answers
+from coursekit.data import jobs
+
+from .data import HIDDEN
 
 LOSSES = ["zero-one", "squared", "hinge", "log", "exponential"]
 
@@ -748,3 +752,186 @@ def trivial_proofs(rng: Rng) -> Cases:
     rules = {"top": [["free", a], [b]], "free": [[c], []]}
     for goal, facts in [("top", {a, b}), ("free", {a}), (a, {a, b}), (c, {a}), ("top", set())]:
         yield call(goal, rules, facts)
+
+
+def fit_then_score(fit: Any, X: Any, y: Any, name: str, penalty: float) -> Any:
+    """fit_library_linear({X}, {y}, {name}, {penalty}).decision_function(X)"""
+    from sklearn.base import BaseEstimator
+
+    model = fit(X, y, name, penalty)
+    if not isinstance(model, BaseEstimator):
+        raise TypeError("fit_library_linear must return a scikit-learn model")
+    return model.decision_function(X)
+
+
+SPREAD, SIDES = array([[0.0], [1.0], [2.0], [3.0], [5.0]]), array([-1, -1, 1, -1, 1])
+fit_library_linear = Exercise(
+    answers.fit_library_linear,
+    [call(SPREAD, SIDES, name, 0.7) for name in ("squared", "log", "hinge")],
+    driver=fit_then_score,
+    rtol=0,
+    atol=0.02,  # Our own result is a solver's too.
+)
+fit_library_linear.mistake(
+    "sum for mean",
+    "The penalty is too weak. The library adds up the losses, where our objective averages them.",
+    {"len(y) * penalty": "penalty"},
+)
+fit_library_linear.mistake(
+    "half forgotten",
+    "The models with a `C` are penalised half as much as ours. Look at what multiplies their "
+    "squared weights.",
+    {"1 / (2 * alpha)": "1 / alpha"},
+)
+fit_library_linear.mistake(
+    "C taken for a penalty",
+    "`C` multiplies the losses, so a larger `C` means a weaker penalty.",
+    {"1 / (2 * alpha)": "penalty"},
+)
+fit_library_linear.mistake(
+    "default kernel",
+    "The scores for the hinge loss are not linear. `SVC` uses an RBF kernel by default.",
+    {'kernel="linear", ': ""},
+)
+fit_library_linear.mistake(
+    "LinearSVC",
+    "`LinearSVC` has another objective. It penalises the bias, and by default squares the hinge.",
+    {"import SVC": "import LinearSVC", 'SVC(kernel="linear", ': "LinearSVC("},
+)
+
+
+def overlapping(rng: Rng, names: list[str]) -> Cases:
+    """Classes of unequal size, away from the origin, so that the bias matters."""
+    for name, (n, d) in itertools.product(names, [(25, 2), (40, 3)]):
+        y = rng.permutation(np.where(np.arange(n) < 0.4 * n, 1, -1))
+        yield call(rng.normal(1, 1, (n, d)) + 0.7 * y[:, None], y, name, rng.uniform(0.1, 0.3))
+
+
+@fit_library_linear.hidden
+def smooth_losses(rng: Rng) -> Cases:
+    """The squared loss and the log loss."""
+    yield from overlapping(rng, ["squared", "log"])
+
+
+@fit_library_linear.hidden
+def hinge_loss(rng: Rng) -> Cases:
+    """The hinge loss."""
+    yield from overlapping(rng, ["hinge"])
+
+
+SIX = array([[1, 0, 1], [0, 1, 1], [1, 1, 0], [0, 0, 1], [1, 0, 0], [0, 1, 0]])
+cross_validated_error = Exercise(
+    answers.cross_validated_error,
+    [
+        call(array([[1], [1], [0], [1]]), array([1, 1, -1, -1]), 4, array([0]), 1, 0.25),
+        call(SIX, array([-1, 1, 1, 1, 1, -1]), 3, array([1, 1, 0]), 1, 0.25),
+        call(SIX, array([1, 1, -1, 1, 1, 1]), 4, array([1, 0, 0]), 2, 0.25),
+    ],
+)
+cross_validated_error.bug(
+    """
+    def cost_on(rows: np.ndarray) -> Callable[[np.ndarray], float]:
+        # The loss sees only these rows.
+        return lambda card: checklist_cost(card, F[rows], y[rows], needed, price)
+
+    folds = np.arange(len(y)) % k
+    bits, mistakes = start.copy(), 0.0
+    for fold in range(k):
+        # Put one fold aside, and train on all the others.
+        held_out = folds == fold
+        bits = hill_climb(cost_on(~held_out), bits)
+        # With a price of 0, the cost is just the number of mistakes.
+        mistakes += checklist_cost(bits, F[held_out], y[held_out], needed, 0.0)
+    return mistakes / len(y)
+    """
+)
+cross_validated_error.mistake(
+    "starts from the card for all the data",
+    "The folds no longer affect each other, but the held-out labels still reach every search.",
+    {
+        "price), start)": "price), first)",
+        "def learn(": (
+            "first = hill_climb(lambda bits: checklist_cost(bits, F, y, needed, price), start)\n"
+            "    def learn("
+        ),
+    },
+)
+cross_validated_error.mistake(
+    "starts from an empty card",
+    "That is an honest error, but of a different learner. Where a climb starts decides where it "
+    "ends, and this one has to use `start`.",
+    {"price), start)": "price), 0 * start)"},
+)
+cross_validated_error.mistake(
+    "price charged when held out",
+    "The figure is higher, but it is no longer an error rate. The price only guides the search.",
+    {"needed, 0.0)": "needed, price)"},
+)
+
+
+def telling(rng: Rng, n: int, d: int, k: int, needed: int) -> Any:
+    """Random labels, on which it matters that each climb begins at `start`."""
+    while True:
+        F, y, start = rng.integers(2, size=(n, d)), labels(rng, n), rng.integers(2, size=d)
+        case = F, y, k, start, needed, 0.25
+        bits, carried = start, 0.0
+        for held in np.arange(n) % k == np.arange(k)[:, None]:
+            cost = partial(
+                answers.checklist_cost, F=F[~held], y=y[~held], needed=needed, price=0.25
+            )
+            bits = answers.hill_climb(cost, bits)
+            carried += answers.checklist_cost(bits, F[held], y[held], needed, 0.0)
+        if carried / n != answers.cross_validated_error(*case):
+            return call(*case)
+
+
+@cross_validated_error.hidden
+def several_folds(rng: Rng) -> Cases:
+    """Several numbers of folds, not all of one size."""
+    for n, d, k, needed in [(20, 7, 4, 2), (23, 8, 5, 3), (17, 6, 3, 1), (26, 8, 3, 2)]:
+        yield telling(rng, n, d, k, needed)
+
+
+@cross_validated_error.hidden
+def one_at_a_time(rng: Rng) -> Cases:
+    """One example in each fold."""
+    for n in (9, 12):
+        yield telling(rng, n, 6, n, 2)
+
+
+def public_jobs() -> Any:
+    """The split that the notebook loads."""
+    from coursekit.data import jobs
+
+    return jobs.split()
+
+
+@lower
+def mean_cost(actual: np.ndarray, predicted: np.ndarray) -> float:
+    """mean cost"""
+    if predicted.shape != actual.shape or not np.isin(predicted, range(4)).all():
+        raise ValueError("each must be one queue: 0, 1, 2 or 3")
+    table = np.array([[0, 1, 2, 3], [5, 0, 1, 2], [10, 5, 0, 1], [20, 10, 5, 0]])
+    return float(table[actual, predicted.astype(int)].mean())
+
+
+choose_queues = Scored(
+    answers.choose_queues, public_jobs, mean_cost, top="a learner designed for this task"
+)
+choose_queues.baseline("one queue for every job", 0, "return np.full(len(X_new), 2)")
+choose_queues.baseline(
+    "a learner from section 1, as it stands",
+    0.4,
+    """
+    from sklearn.tree import DecisionTreeClassifier
+
+    return DecisionTreeClassifier(random_state=0).fit(X, y).predict(X_new)
+    """,
+)
+
+
+@choose_queues.hidden
+def hidden_jobs(rng: Rng) -> Any:
+    """Public jobs to learn from, and jobs that only the grader has."""
+    training = sample(rng, 1200, *jobs.read())
+    return *training, *sample(rng, 2200, *jobs.read(HIDDEN / "jobs.csv"))

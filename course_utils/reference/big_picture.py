@@ -197,3 +197,76 @@ def explain(goal: str, rules: dict[str, list[list[str]]], facts: set[str]) -> se
         if None not in proofs:
             return {fact for proof in proofs if proof for fact in proof}
     return None
+
+
+def fit_library_linear(X: np.ndarray, y: np.ndarray, name: str, penalty: float) -> object:
+    """A fitted scikit-learn model that minimises the same objective as `learn_linear`.
+
+    X is (n, d), and y, (n,), holds both -1 and +1. The name is "squared", "hinge" or "log", and
+    the penalty is above 0. The model's `decision_function` must be within 0.01 of the best scores.
+
+    >>> model = fit_library_linear(np.array([[1.0], [-1.0]]), np.array([1, -1]), "hinge", 2.0)
+    >>> model.decision_function(np.array([[4.0]])).round(2)
+    array([1.])
+    """
+    from sklearn.linear_model import LogisticRegression, RidgeClassifier
+    from sklearn.svm import SVC
+
+    # Multiply our objective by n to get the library's sum of losses + alpha * (sum of w²).
+    alpha = len(y) * penalty
+    if name == "squared":
+        return RidgeClassifier(alpha=alpha).fit(X, y)
+    # The other two minimise C * (sum of losses) + (sum of w²) / 2.
+    C = 1 / (2 * alpha)
+    if name == "hinge":
+        # LinearSVC would penalise the bias, and by default it squares the hinge.
+        return SVC(kernel="linear", C=C).fit(X, y)
+    return LogisticRegression(C=C).fit(X, y)
+
+
+def cross_validated_error(
+    F: np.ndarray, y: np.ndarray, k: int, start: np.ndarray, needed: int, price: float
+) -> float:
+    """The k-fold cross-validated error rate of the learner that finds a checklist by climbing.
+
+    That learner is `hill_climb` on the `checklist_cost` of its training examples, from `start`.
+    F is (n, d), and y is (n,). Example i is in fold i % k, and k is from 2 to n.
+    The result is the share of the n examples that are wrongly predicted while held out.
+
+    >>> F, y = np.array([[1], [1], [0], [1]]), np.array([1, 1, -1, -1])
+    >>> cross_validated_error(F, y, 4, np.array([0]), 1, 0.25)
+    0.75
+    """
+
+    def learn(rows: np.ndarray) -> np.ndarray:
+        # Every fold starts afresh. A card from another fold was fitted to this one's examples.
+        return hill_climb(lambda bits: checklist_cost(bits, F[rows], y[rows], needed, price), start)
+
+    mistakes = 0.0
+    for fold in range(k):
+        held_out = np.arange(len(y)) % k == fold
+        mistakes += checklist_cost(learn(~held_out), F[held_out], y[held_out], needed, 0.0)
+    return mistakes / len(y)
+
+
+def choose_queues(X: np.ndarray, y: np.ndarray, X_new: np.ndarray) -> np.ndarray:
+    """Learn from the jobs X, (n, 7), and their classes y. Return a queue for each row of X_new.
+
+    Classes and queues are 0, 1, 2 or 3, and the aim is a low mean cost, by the table above.
+    You may use any learner, your own or scikit-learn's.
+    """
+    from sklearn.ensemble import ExtraTreesClassifier
+
+    def features(jobs: np.ndarray) -> np.ndarray:
+        # A protocol's number is only a name, and the sizes of a job multiply its running time.
+        protocols = jobs[:, [0]] == np.arange(14)
+        sizes = np.log(jobs[:, 1:4])
+        return np.column_stack([protocols, sizes, sizes.sum(axis=1), jobs[:, 4:]])
+
+    # A forest with random thresholds gives smoother probabilities than one with the best ones.
+    forest = ExtraTreesClassifier(200, max_features=0.5, random_state=0).fit(features(X), y)
+    probabilities = forest.predict_proba(features(X_new))
+
+    # The likeliest class is the best choice only when all mistakes cost the same.
+    costs = np.array([[0, 1, 2, 3], [5, 0, 1, 2], [10, 5, 0, 1], [20, 10, 5, 0]])
+    return np.argmin(probabilities @ costs, axis=1)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from matplotlib.patches import Rectangle
 
-from coursekit.plots import BLACK, BLUE, COLOURS, GREY, ORANGE, STYLES, canvas, show
+from coursekit.plots import BLACK, BLUE, COLOURS, GREY, MARKERS, ORANGE, STYLES, canvas, show
 
 
 def biopsies(X: np.ndarray, y: np.ndarray, names: np.ndarray, across: str, up: str) -> None:
@@ -39,7 +39,7 @@ def losses(
     show(figure, "Five losses by margin, and the stepped zero-one loss beside a smooth log loss.")
 
 
-def league(predictions: dict[str, np.ndarray], y: np.ndarray, test: np.ndarray, title: str) -> None:
+def league(predictions: dict[str, np.ndarray], y: np.ndarray, test: np.ndarray) -> None:
     """Each learner's error rates, in order of its held-out mistakes."""
     figure, axes = canvas(size=(8, 4.4))
     order = sorted(predictions, key=lambda name: np.sum((predictions[name] != y)[test]))[::-1]
@@ -48,6 +48,7 @@ def league(predictions: dict[str, np.ndarray], y: np.ndarray, test: np.ndarray, 
     axes.bar_label(bars, [f"{k} of {test.sum()}" for k in wrong[:, test].sum(axis=1)], padding=8)
     training = 100 * wrong[:, ~test].mean(axis=1)
     axes.plot(training, order, "D", color=ORANGE, mec=BLACK, clip_on=False, label="training")
+    title = "A perfect training score says little about new biopsies"
     axes.set(xlabel="mistakes (% of biopsies)", title=title)
     axes.margins(x=0.18)
     axes.tick_params(axis="y", length=0, pad=8)
@@ -70,6 +71,10 @@ def endings(costs: dict[str, Sequence[float]], title: str, least: float | None =
     axes.xaxis.get_major_locator().set_params(integer=True)
     axes.legend(loc="upper right")
     show(figure, f"Final costs of {' and '.join(costs)}. {title}.")
+
+
+def against_proof(costs: dict[str, Sequence[float]], least: float) -> None:
+    endings(costs, "Neither search is sure to reach the proved minimum", least)
 
 
 def evolution(runs: dict[str, list[list[float]]]) -> None:
@@ -105,3 +110,17 @@ def card(names: Sequence[str], cutoffs: Sequence[float], needed: int) -> None:
     axes.set(xlim=(-0.01, 1.01), ylim=(len(lines), -2))
     axes.set_axis_off()
     show(figure, f"An index card. {heading}: {'; '.join(lines)}.")
+
+
+def running_times(X: np.ndarray, y: np.ndarray, classes: Sequence[str]) -> None:
+    figure, (left, right) = canvas(1, 2, size=(9, 3.8), sharey=True)
+    beside = X[:, 0] + np.random.default_rng(0).uniform(-0.3, 0.3, len(X))
+    for label, (name, marker) in enumerate(zip(classes, MARKERS)):
+        own = y == label
+        left.scatter(X[own, 2], X[own, 1], 9, marker=marker, linewidths=0, label=name)
+        right.scatter(beside[own], X[own, 1], 9, marker=marker, linewidths=0)
+    left.set(xscale="log", yscale="log", xlabel="input fields", ylabel="compounds")
+    right.set(xlabel="protocol (points spread sideways)", xticks=range(14))
+    figure.legend(loc="outside lower center", ncols=4, markerscale=2)
+    figure.suptitle("Larger jobs run longer, but what counts as large depends on the protocol")
+    show(figure, "Jobs by size and protocol. Long jobs are rare, and most have many compounds.")

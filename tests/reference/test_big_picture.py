@@ -5,7 +5,9 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import optimize, special, stats
 from sklearn import metrics
+from sklearn.base import BaseEstimator
 from sklearn.linear_model import LogisticRegression, Ridge
+from sklearn.model_selection import PredefinedSplit, cross_val_predict
 
 from course_utils.reference import big_picture as ours
 from coursekit.data import biopsies
@@ -153,3 +155,31 @@ def test_the_figures_in_the_model_project():
     assert wrong == [[10, 13], [6, 27], [5, 30]]
     assert np.sum((original != mine)[groups[0]]) == 6
     assert [round(ours.sign_test(original[g], mine[g], y[g]), 2) for g in groups] == [0.22, 0.02]
+
+
+@pytest.mark.parametrize("name", ["squared", "hinge", "log"])
+def test_no_search_improves_on_the_library_model(rng, name):
+    y = np.resize([1, -1, -1], 30)
+    X = rng.normal(1, 1, (30, 2)) + 0.7 * y[:, None]
+    model = ours.fit_library_linear(X, y, name, 0.2)
+    found = np.append(model.coef_, model.intercept_)
+
+    def objective(p):
+        return ours.average_loss(X @ p[:-1] + p[-1], y, name) + 0.2 * p[:-1] @ p[:-1]
+
+    assert objective(found) < optimize.minimize(objective, found, method="Nelder-Mead").fun + 1e-3
+
+
+def test_cross_validation_agrees_with_scikit_learn(rng):
+    class Climber(BaseEstimator):
+        def fit(self, F, y):
+            self.bits_ = ours.hill_climb(lambda b: ours.checklist_cost(b, F, y, 2, 0.25), CARDS[45])
+            return self
+
+        def predict(self, F):
+            return np.where(F @ self.bits_ >= 2, 1, -1)
+
+    F, y = rng.integers(2, size=(23, 6)), rng.choice([-1, 1], 23)
+    predicted = cross_val_predict(Climber(), F, y, cv=PredefinedSplit(np.arange(23) % 5))
+    error = ours.cross_validated_error(F, y, 5, CARDS[45], 2, 0.25)
+    assert error == pytest.approx(np.mean(predicted != y))
