@@ -1,10 +1,15 @@
 """Tests of 12-svm."""
 
+from typing import Any
+
 import numpy as np
 from numpy import array
 
-from course_utils.authoring import Cases, Exercise, Rng, call
+from course_utils.authoring import Cases, Exercise, Rng, Scored, call, metrics, sample
 from course_utils.reference import svm as answers
+from coursekit.data import telescope
+
+from .data import HIDDEN
 
 
 def signs(rng: Rng, n: int) -> np.ndarray:
@@ -508,3 +513,177 @@ def odd_tubes(rng: Rng) -> Cases:
     """A tube that holds everything, and a far outlier."""
     yield call(gram(rng, 5), rng.normal(2, 1, 5), 1.0, 20.0)
     yield call(gram(rng, 4), rng.normal(size=4) + [0, 0, 0, 30], 0.5, 0.3)
+
+
+def fit_then_score(fit: Any, X: Any, y: Any, degree: int, C: float, X_new: Any) -> Any:
+    """fit_library_svm({X}, {y}, {degree}, {C}).decision_function({X_new})"""
+    from sklearn.base import BaseEstimator
+
+    model = fit(X, y, degree, C)
+    if not isinstance(model, BaseEstimator):
+        raise TypeError("fit_library_svm must return a scikit-learn model")
+    return model.decision_function(X_new)
+
+
+fit_library_svm = Exercise(
+    answers.fit_library_svm,
+    [
+        call(X1, Y1, 1, 10.0, array([[5.0]])),
+        call(array([[-1.0], [0.5], [3.0]]), array([1, -1, 1]), 2, 0.25, array([[-2.0], [1.0]])),
+    ],
+    driver=fit_then_score,
+    atol=0.02,  # The library's solver stops sooner than ours.
+)
+fit_library_svm.mistake(
+    "default gamma and coef0",
+    "The library's polynomial kernel has two more numbers in it than ours, and neither default "
+    "gives our formula.",
+    {", gamma=1, coef0=1": ""},
+)
+fit_library_svm.mistake(
+    "default gamma",
+    "The inner product is being multiplied by a number that the library works out from the data.",
+    {" gamma=1,": ""},
+)
+fit_library_svm.mistake(
+    "default coef0",
+    "Your kernel has only the terms of the highest degree. Ours adds something to the inner "
+    "product before taking the power.",
+    {", coef0=1": ""},
+)
+fit_library_svm.mistake(
+    "default kernel",
+    "`SVC` uses the Gaussian kernel unless it is told otherwise, and then ignores the degree.",
+    {' kernel="poly",': ""},
+)
+fit_library_svm.mistake(
+    "C divided by n",
+    "`C` needs no conversion. The library multiplies it by the sum of the hinge losses, as we do.",
+    {"C=C": "C=C / len(y)"},
+)
+
+
+@fit_library_svm.hidden
+def curved_boundaries(rng: Rng) -> Cases:
+    """Several degrees, and several values of C."""
+    for (n, d), degree in zip(SIZES, (2, 3, 2)):
+        X = rng.normal(size=(n, d))
+        # Scores among the examples stay close to the exact ones when a solver stops early.
+        yield call(X, signs(rng, n), degree, rng.uniform(0.05, 0.3), 0.9 * X[:5])
+
+
+SIX = array([[1.0, -2.0], [1.0, 1.0], [0.0, 0.0], [0.0, 1.0], [1.0, 2.0], [-2.0, 1.0]])
+OTHER_SIX = array([[2.0, 1.0], [-1.0, 0.0], [-2.0, -1.0], [1.0, 1.0], [1.0, 0.0], [2.0, 2.0]])
+SIX_LABELS = array([-1, -1, 1, 1, -1, 1])
+cross_validated_scores = Exercise(
+    answers.cross_validated_scores,
+    [call(SIX @ SIX.T, SIX_LABELS, 10.0, 2), call(OTHER_SIX @ OTHER_SIX.T, SIX_LABELS, 10.0, 3)],
+    atol=0.05,  # A repair may use a library's solver.
+)
+cross_validated_scores.bug(
+    """
+    # Only the support vectors matter, so find them once. Each fold then has a small problem.
+    support = fit_dual(G, y, C) > 1e-8
+    fold = np.arange(len(y)) % folds
+    scores = np.zeros(len(y))
+    for k in range(folds):
+        held = fold == k
+        used = support & ~held
+        G_used = G[used][:, used]
+        alpha = fit_dual(G_used, y[used], C)
+        b = dual_bias(G_used, y[used], alpha, C)
+        scores[held] = kernel_scores(G[held][:, used], y[used], alpha, b)
+    return scores
+    """
+)
+cross_validated_scores.mistake(
+    "nothing held out",
+    "The error is lower, but each example is now scored by an SVM that was trained on it.",
+    {"fold != k": "fold >= 0"},
+)
+cross_validated_scores.mistake(
+    "alphas from all the examples",
+    "The held-out examples cast no vote, but they helped to decide the alphas of the others.",
+    {"fit_dual(G_used, y[used], C)": "fit_dual(G, y, C)[used]"},
+)
+cross_validated_scores.mistake(
+    "bias from all the examples",
+    "The bias comes from a fit that has seen the held-out labels.",
+    {"dual_bias(G_used, y[used], alpha, C)": "dual_bias(G, y, fit_dual(G, y, C), C)"},
+)
+cross_validated_scores.mistake(
+    "other folds",
+    "Those folds are runs of consecutive examples. The docstring deals the examples out in turn.",
+    {"np.arange(len(y)) % folds": "np.arange(len(y)) * folds // len(y)"},
+)
+
+
+def folded(rng: Rng, n: int, d: int, C: float, folds: int) -> tuple[Any, ...]:
+    """A case in which every fold has a free support vector, and one that the whole set lacks."""
+    while True:
+        y = signs(rng, n)
+        X = rng.normal(size=(n, d)) + 0.5 * y[:, None]
+        G, rests = X @ X.T, [np.arange(n) % folds != k for k in range(folds)]
+        whole = answers.fit_dual(G, y, C)
+        fits = [(answers.fit_dual(G[rows][:, rows], y[rows], C), whole[rows]) for rows in rests]
+        free = all(np.minimum(alpha, C - alpha).max() > 0.01 for alpha, _ in fits)
+        if free and any(np.any((alpha > 0.1) & (before < 1e-8)) for alpha, before in fits):
+            return G, y, C, folds
+
+
+@cross_validated_scores.hidden
+def few_folds(rng: Rng) -> Cases:
+    """Overlapping classes, in a few folds."""
+    for n, d, folds in [(18, 3, 2), (20, 4, 3), (23, 3, 5)]:
+        yield call(*folded(rng, n, d, rng.uniform(0.4, 0.9), folds))
+
+
+@cross_validated_scores.hidden
+def folds_of_one(rng: Rng) -> Cases:
+    """As many folds as examples."""
+    for n in (9, 12):
+        yield call(*folded(rng, n, 4, rng.uniform(1.5, 3), n))
+
+
+def public_flashes() -> Any:
+    """The split that the notebook loads."""
+    from coursekit.data import telescope
+
+    return telescope.split()
+
+
+score_flashes = Scored(
+    answers.score_flashes,
+    public_flashes,
+    metrics.auc,
+    top="a kernel SVM on well-chosen features",
+    forbidden=["sklearn"],
+)
+score_flashes.baseline("one score for every flash", 0, "return np.zeros(len(X_new))")
+score_flashes.baseline(
+    "a linear SVM on the standardised columns",
+    0.3,
+    """
+    known, wanted = X / X.std(axis=0), X_new / X.std(axis=0)
+    return wanted @ dual_weights(known, y, fit_dual(known @ known.T, y, 0.1))
+    """,
+)
+score_flashes.baseline(
+    "a kernel SVM on the standardised columns",
+    0.7,
+    """
+    from scipy.spatial.distance import cdist
+
+    known, wanted = X / X.std(axis=0), X_new / X.std(axis=0)
+    alpha = fit_dual(np.exp(-cdist(known, known, "sqeuclidean") / 8), y, 1.0)
+    support = alpha > 1e-8
+    return np.exp(-cdist(wanted, known[support], "sqeuclidean") / 8) @ (alpha * y)[support]
+    """,
+)
+
+
+@score_flashes.hidden
+def hidden_flashes(rng: Rng) -> Any:
+    """Public flashes to learn from, and flashes that only the grader has."""
+    training = sample(rng, 1500, *telescope.read())
+    return *training, *sample(rng, 10000, *telescope.read(HIDDEN / "telescope.csv.gz"))

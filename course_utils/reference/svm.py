@@ -176,3 +176,73 @@ def fit_svr(G: np.ndarray, y: np.ndarray, C: float, epsilon: float) -> tuple[np.
     beta = z[:n] - z[n:]
     r = y - G @ beta
     return beta, float(np.median(np.concatenate([r - epsilon, r + epsilon])))
+
+
+def fit_library_svm(X: np.ndarray, y: np.ndarray, degree: int, C: float) -> object:
+    """A scikit-learn SVM, fitted to X, (n, d), and to y, (n,), which holds both -1 and +1.
+
+    Its `decision_function` takes new examples, (m, d). To within 0.02, it gives the scores of your
+    own SVM with the same C and with `polynomial_kernel` of this degree.
+
+    >>> model = fit_library_svm(np.array([[1.0], [3.0]]), np.array([-1, 1]), 1, 10.0)
+    >>> model.decision_function(np.array([[5.0]])).round(2)
+    array([3.])
+    """
+    from sklearn.svm import SVC
+
+    # The library's kernel is (gamma * a · c + coef0) ** degree. By default coef0 is 0, and gamma
+    # is worked out from the data.
+    return SVC(C=C, kernel="poly", degree=degree, gamma=1, coef0=1).fit(X, y)
+
+
+def cross_validated_scores(G: np.ndarray, y: np.ndarray, C: float, folds: int) -> np.ndarray:
+    """Each example's score, (n,), under the SVM trained on all the examples outside its fold.
+
+    G is a Gram matrix, (n, n), and y, (n,), holds -1 and +1. Example i is in fold i % folds.
+    Every such SVM has a free support vector.
+
+    >>> X = np.array([[1.0, -2.0], [1.0, 1.0], [0.0, 0.0], [0.0, 1.0], [1.0, 2.0], [-2.0, 1.0]])
+    >>> cross_validated_scores(X @ X.T, np.array([-1, -1, 1, 1, -1, 1]), 10.0, 2).round(2)
+    array([-1., -1.,  1.,  1., -1.,  5.])
+    """
+    fold = np.arange(len(y)) % folds
+    scores = np.zeros(len(y))
+    for k in range(folds):
+        # A held-out label must have no say in the fit, not even in which rows are used.
+        held, used = fold == k, fold != k
+        G_used = G[used][:, used]
+        alpha = fit_dual(G_used, y[used], C)
+        b = dual_bias(G_used, y[used], alpha, C)
+        scores[held] = kernel_scores(G[held][:, used], y[used], alpha, b)
+    return scores
+
+
+def score_flashes(X: np.ndarray, y: np.ndarray, X_new: np.ndarray) -> np.ndarray:
+    """Learn from the flashes X, (n, 10), and labels y. Return a score for each row of X_new.
+
+    y is +1 for a gamma ray and -1 for the background. A higher score means more like a gamma ray.
+    Use NumPy, SciPy and your own functions: `sklearn` earns nothing here.
+    """
+    from scipy.spatial.distance import cdist
+
+    def features(flashes: np.ndarray) -> np.ndarray:
+        length, width, size, share, _, _, skew, _, angle, distance = flashes.T
+        long, wide = np.log(length + 3), np.log(width + 3)
+        # A brighter flash is larger, and a larger one has less of its light in any two pixels.
+        # What tells the classes apart is how far a flash departs from those trends.
+        spread = long + wide - 1.8 * size
+        peak = np.log(share) + 0.7 * (long + wide)
+        shape = [long, wide, spread, skew / length]
+        return np.column_stack([*shape, np.log(size), peak, distance, np.sqrt(angle)])
+
+    def kernel(A: np.ndarray, B: np.ndarray) -> np.ndarray:
+        return np.exp(-cdist(A, B, "sqeuclidean") / 2)
+
+    # Each feature gets a width of its own, in standard deviations. A narrow one counts for more.
+    known, wanted = features(X), features(X_new)
+    widths = known.std(axis=0) * [2.5, 2.5, 2.5, 2.5, 1.5, 1.5, 2.5, 5.0]
+    known, wanted = known / widths, wanted / widths
+    alpha = fit_dual(kernel(known, known), y, 10.0)
+    support = alpha > 1e-8
+    # The bias would move every score alike, and so cannot change their order.
+    return kernel_scores(kernel(wanted, known[support]), y[support], alpha[support], 0.0)

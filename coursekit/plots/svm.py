@@ -70,6 +70,16 @@ def streets(
     show(figure, f"Boundaries with their streets shaded, for {'; '.join(fits)}. {title}.")
 
 
+def prices(X: np.ndarray, y: np.ndarray, fits: dict[str, Fit]) -> None:
+    """`streets` for several C. The title is here so that the cell does not give it away."""
+    streets(X, y, fits, "The dearer it is to trespass, the narrower the street")
+
+
+def widths(X: np.ndarray, y: np.ndarray, fits: dict[str, Fit]) -> None:
+    """The same for several widths of kernel."""
+    streets(X, y, fits, "Too narrow a kernel wraps the boundary round single patients")
+
+
 def losses(m: np.ndarray, hinge_pull: np.ndarray, log_pull: np.ndarray) -> None:
     """The two losses, as the area under their pulls from the right, and the pulls themselves."""
     figure, (left, right) = canvas(1, 2, size=(9, 3.3))
@@ -122,3 +132,22 @@ def influence(m: np.ndarray, alpha: np.ndarray) -> None:
     axes.set_title("Beyond the edge of the street, every alpha is zero")
     axes.legend()
     show(figure, "Alpha against m: at C inside the street, anything on its edge, and 0 beyond it.")
+
+
+def flashes(X: np.ndarray, y: np.ndarray) -> None:
+    """X has the columns of `telescope.FEATURES`."""
+    figure, (left, right) = canvas(1, 2, size=(9, 3.9))
+    kinds = [(-1, "background", BLUE, "o", "--"), (1, "gamma ray", ORANGE, "^", "-")]
+    for label, name, colour, marker, style in kinds:
+        rows = X[y == label]
+        left.hist(rows[:, 8], np.arange(0, 91, 5), histtype="step", color=colour, ls=style, lw=2)
+        right.scatter(rows[:, 2], rows[:, 1], s=8, color=colour, marker=marker, lw=0, label=name)
+    left.set(xlabel="angle (degrees)", ylabel="flashes")
+    right.set(xlabel="size (log of the amount of light)", ylabel="width (mm)")
+    figure.legend(loc="outside lower center", ncols=2, markerscale=2)
+    figure.suptitle("Gamma rays point to the centre, and keep to a narrow band of widths")
+    show(
+        figure,
+        "Gamma rays crowd at small angles, while the background has all angles. Width grows with "
+        "size, in a narrow band for gamma rays and with a long tail for the background.",
+    )

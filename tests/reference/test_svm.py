@@ -4,6 +4,7 @@ from numpy.testing import assert_allclose
 from sklearn import metrics
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics.pairwise import polynomial_kernel, rbf_kernel
+from sklearn.model_selection import PredefinedSplit, cross_val_predict
 from sklearn.svm import SVC, SVR
 
 from course_utils.reference import svm as ours
@@ -70,3 +71,18 @@ def test_regression_agrees_with_scikit_learn_and_closes_the_gap(data):
     assert_allclose(G @ beta + b, model.predict(G), atol=1e-4)
     primal = beta @ G @ beta / 2 + 0.8 * ours.tube_loss(G @ beta + b, y, 0.2).sum()
     assert_allclose(primal, y @ beta - 0.2 * np.abs(beta).sum() - beta @ G @ beta / 2, rtol=1e-6)
+
+
+def test_the_library_svm_agrees_with_ours(data):
+    X, y = data
+    G = ours.polynomial_kernel(X, X, 2)
+    alpha = ours.fit_dual(G, y, 0.5)
+    scores = ours.kernel_scores(G, y, alpha, ours.dual_bias(G, y, alpha, 0.5))
+    assert_allclose(ours.fit_library_svm(X, y, 2, 0.5).decision_function(X), scores, atol=0.01)
+
+
+def test_cross_validation_agrees_with_scikit_learn(data):
+    X, y = data
+    model, folds = SVC(C=2.0, kernel="linear", tol=1e-9), PredefinedSplit(np.arange(25) % 4)
+    expected = cross_val_predict(model, X, y, cv=folds, method="decision_function")
+    assert_allclose(ours.cross_validated_scores(X @ X.T, y, 2.0, 4), expected, atol=1e-4)
