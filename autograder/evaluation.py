@@ -6,8 +6,11 @@ from typing import Any
 import numpy as np
 from numpy import array
 
-from course_utils.authoring import Cases, Exercise, Rng, Seed, call, seed
+from course_utils.authoring import Cases, Exercise, Rng, Scored, Seed, call, lower, sample, seed
 from course_utils.reference import evaluation as answers
+from coursekit.data import page_blocks
+
+from .data import HIDDEN
 
 BY_HAND = ["sklearn"]
 
@@ -664,3 +667,186 @@ def extreme_selections(rng: Rng) -> Cases:
     """One column, every column, and folds of one example."""
     for n, count, folds in [(11, 1, 3), (10, 5, 4), (6, 2, 6)]:
         yield call(rng.normal(size=(n, 5)), labels(rng, n), count, folds)
+
+
+def mean_test_scores(search: Any, X: Any, y: Any, candidates: Any, folds: int) -> Any:
+    """search_neighbours({X}, {y}, {candidates}, {folds}).cv_results_["mean_test_score"]"""
+    from sklearn.model_selection import GridSearchCV
+
+    fitted = search(X, y, candidates, folds)
+    if not isinstance(fitted, GridSearchCV):
+        raise TypeError("search_neighbours must return a GridSearchCV")
+    return fitted.cv_results_["mean_test_score"]
+
+
+# No two of these are equally far from a third.
+SPREAD = array([[0], [1], [4], [9], [15], [22], [32], [34]])
+search_neighbours = Exercise(
+    answers.search_neighbours,
+    [
+        call(SPREAD, array([0, 0, 0, 0, 0, 1, 1, 0]), [1, 3], 2),
+        call(SPREAD, array([0, 1, 0, 0, 1, 1, 1, 0]), [1, 2, 3], 2),
+    ],
+    driver=mean_test_scores,
+)
+search_neighbours.mistake(
+    "judged by accuracy",
+    "Those are accuracies, which the search uses for a classifier unless it is told otherwise.",
+    {'scoring="roc_auc", ': ""},
+)
+search_neighbours.mistake(
+    "the library's folds",
+    "Given only a number of folds, the library makes stratified folds from blocks of neighbouring "
+    "rows. Ours are dealt like cards.",
+    {"cv=dealt": "cv=folds"},
+)
+search_neighbours.mistake(
+    "AUC of the labels",
+    "Those AUCs were computed from predicted labels, which throw away most of the ranking. The "
+    "measure needs the probabilities.",
+    {'"roc_auc"': '"balanced_accuracy"'},  # Which is what the AUC of labels comes to.
+)
+search_neighbours.mistake(
+    "both defaults",
+    "Those are accuracies, on the library's own folds. The search needs our measure and our folds.",
+    {'scoring="roc_auc", cv=dealt': "cv=folds"},
+)
+
+
+def overlapping(rng: Rng, folds: int, size: int, positives: int) -> tuple[np.ndarray, np.ndarray]:
+    """Two classes that overlap, with this many positives in each of our folds."""
+    y = np.column_stack([rng.permutation(size) < positives for _ in range(folds)]).ravel()
+    return rng.normal(y[:, None] / 2, size=(len(y), 2)), y.astype(int)
+
+
+@search_neighbours.hidden
+def rare_positives(rng: Rng) -> Cases:
+    """Data in which the positives are rare."""
+    yield call(*overlapping(rng, 3, 20, 4), [1, 5, 15], 3)
+    yield call(*overlapping(rng, 4, 15, 3), [3, 8], 4)
+
+
+@search_neighbours.hidden
+def common_positives(rng: Rng) -> Cases:
+    """Classes of equal size, and candidates in no order."""
+    yield call(*overlapping(rng, 2, 24, 12), [9, 2, 5], 2)
+    yield call(*overlapping(rng, 3, 10, 5), [4, 1], 3)
+
+
+def with_an_adding_learner(
+    function: Callable[..., Any], X: np.ndarray, y: np.ndarray, copies: int, folds: int
+) -> Any:
+    """validate_oversampled(lambda X, y, Z: Z @ (y @ X) + len(y), {X}, {y}, {copies}, {folds})"""
+
+    def learner(X_train: Any, y_train: Any, X_new: Any) -> Any:
+        return np.dot(X_new, np.dot(y_train, X_train)) + len(y_train)
+
+    return function(learner, X, y, copies, folds)
+
+
+validate_oversampled = Exercise(
+    answers.validate_oversampled,
+    [call(COLUMN[:4], array([1, 0, 0, 0]), 3, 2), call(COLUMN[:4], array([0, 1, 1, 0]), 2, 3)],
+    driver=with_an_adding_learner,
+)
+validate_oversampled.bug(
+    """
+    # The positives are rare, so add copies of them until each is there `copies` times.
+    extra = np.tile(np.flatnonzero(y == 1), copies - 1)
+    X_more = np.concatenate([X, X[extra]])
+    y_more = np.concatenate([y, y[extra]])
+
+    # The originals come first, so example i is still in fold i % folds.
+    predicted = np.zeros(len(y_more))
+    for fold in range(folds):
+        held = np.arange(len(y_more)) % folds == fold
+        predicted[held] = learner(X_more[~held], y_more[~held], X_more[held])
+
+    # Scoring the copies would count some people several times, so leave them out.
+    return predicted[: len(y)]
+    """
+)
+validate_oversampled.mistake(
+    "oversampling removed",
+    "That cures the symptom, but the learner now sees each positive only once.",
+    "return cross_validate(learner, X, y, folds)",
+)
+validate_oversampled.mistake(
+    "copies beside their originals",
+    "The rows are in a new order, but a held-out example can still be among those that the "
+    "learner is trained on.",
+    """
+    times = np.where(y == 1, copies, 1)
+    rows = np.repeat(np.arange(len(y)), times)
+    return cross_validate(learner, X[rows], y[rows], folds)[np.cumsum(times) - times]
+    """,
+)
+validate_oversampled.mistake(
+    "copies never held out",
+    "Every round now trains on copies of all the positives, even those that it has to predict.",
+    """
+    extra = np.tile(np.flatnonzero(y == 1), copies - 1)
+
+    def topped_up(X_train, y_train, X_new):
+        return learner(np.vstack([X_train, X[extra]]), np.append(y_train, y[extra]), X_new)
+
+    return cross_validate(topped_up, X, y, folds)
+    """,
+)
+validate_oversampled.mistake(
+    "one copy too many",
+    "Each positive is there once too often. `copies` counts the original too.",
+    {"copies, 1)": "copies + 1, 1)"},
+)
+
+
+@validate_oversampled.hidden
+def several_copies(rng: Rng) -> Cases:
+    """Several copies of a rare class."""
+    for n, copies, folds in [(12, 4, 3), (20, 7, 5), (17, 3, 4)]:
+        yield call(rng.normal(size=(n, 2)), (labels(rng, n, 4) == 0).astype(int), copies, folds)
+
+
+@validate_oversampled.hidden
+def extreme_copies(rng: Rng) -> Cases:
+    """No extra copies, and folds of one example."""
+    for n, copies, folds in [(9, 1, 2), (6, 5, 6), (7, 4, 7)]:
+        yield call(rng.normal(size=(n, 1)), labels(rng, n), copies, folds)
+
+
+def public_blocks() -> Any:
+    """The split that the notebook loads."""
+    from coursekit.data import page_blocks
+
+    return page_blocks.split()
+
+
+@lower
+def mean_cost(actual: np.ndarray, predicted: np.ndarray) -> float:
+    """mean cost in minutes"""
+    if predicted.shape != actual.shape or not np.isin(predicted, (0, 1)).all():
+        raise ValueError("each must be a decision, 0 or 1.")
+    return float(np.mean(np.where(actual == 1, 20 * (1 - predicted), predicted)))
+
+
+flag_blocks = Scored(answers.flag_blocks, public_blocks, mean_cost, top="a better model, used well")
+flag_blocks.baseline("flag every block", 0, "return np.ones(len(X_new), dtype=int)")
+flag_blocks.baseline(
+    "logistic regression, used well",
+    0.4,
+    """
+    from sklearn.linear_model import LogisticRegression
+    from sklearn.pipeline import make_pipeline
+    from sklearn.preprocessing import StandardScaler
+
+    model = make_pipeline(StandardScaler(), LogisticRegression(max_iter=1000)).fit(X, y)
+    return (model.predict_proba(X_new)[:, 1] >= 1 / 21).astype(int)
+    """,
+)
+
+
+@flag_blocks.hidden
+def hidden_blocks(rng: Rng) -> Any:
+    """Public blocks to learn from, and blocks that only the grader has."""
+    training = sample(rng, 1200, *page_blocks.read())
+    return *training, *sample(rng, 3300, *page_blocks.read(HIDDEN / "page_blocks.csv"))

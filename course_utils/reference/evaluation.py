@@ -224,3 +224,73 @@ def select_and_validate(
         return learner(X_train[:, columns], y_train, X_new[:, columns])
 
     return cross_validate(selecting_learner, X, y, folds)
+
+
+def search_neighbours(X: np.ndarray, y: np.ndarray, candidates: list[int], folds: int) -> object:
+    """A fitted `GridSearchCV` that tries these values of `n_neighbors`, in order, on X as it is.
+
+    Example i is in fold i % folds, and every fold has both labels, 0 and 1. A candidate's score
+    is the mean over the folds of the AUC of its held-out probabilities.
+
+    >>> X, y = np.array([[0], [1], [4], [9], [15], [22]]), np.array([0, 0, 0, 0, 1, 1])
+    >>> search_neighbours(X, y, [1, 3], 2).cv_results_["mean_test_score"]
+    array([0.75, 0.5 ])
+    """
+    from sklearn.model_selection import GridSearchCV, PredefinedSplit
+    from sklearn.neighbors import KNeighborsClassifier
+
+    dealt = PredefinedSplit(np.arange(len(y)) % folds)
+    settings = {"n_neighbors": candidates}
+    # By default it chooses by accuracy, which a model that flags nobody would often win.
+    return GridSearchCV(KNeighborsClassifier(), settings, scoring="roc_auc", cv=dealt).fit(X, y)
+
+
+def validate_oversampled(
+    learner: Learner, X: np.ndarray, y: np.ndarray, copies: int, folds: int
+) -> np.ndarray:
+    """A prediction for each row of X, (n, d), by the learner trained on the other folds: (n,).
+
+    Example i is in fold i % folds. The learner gets each positive training example `copies` times
+    in all (1 or more), and each negative one once, in any order. The labels are 0 and 1.
+
+    >>> def count_rows(X_train, y_train, X_new):
+    ...     return np.full(len(X_new), len(X_train))
+    >>> validate_oversampled(count_rows, np.zeros((4, 1)), np.array([1, 0, 0, 0]), 3, 2)
+    array([2., 4., 2., 4.])
+    """
+
+    # Copying is part of the learner. Done before the folds are dealt, it would put copies of a
+    # held-out example into the training set.
+    def oversampling_learner(
+        X_train: np.ndarray, y_train: np.ndarray, X_new: np.ndarray
+    ) -> np.ndarray:
+        rows = np.repeat(np.arange(len(y_train)), np.where(y_train == 1, copies, 1))
+        return learner(X_train[rows], y_train[rows], X_new)
+
+    return cross_validate(oversampling_learner, X, y, folds)
+
+
+def flag_blocks(X: np.ndarray, y: np.ndarray, X_new: np.ndarray) -> np.ndarray:
+    """Learn from the blocks X, (n, 10), and their labels y. Return 0 or 1 for each row of X_new.
+
+    The label 1 means "not text". To miss such a block costs 20, and to flag text costs 1.
+    You may use scikit-learn.
+    """
+    from sklearn.ensemble import RandomForestClassifier
+    from sklearn.linear_model import LogisticRegression
+    from sklearn.pipeline import make_pipeline
+    from sklearn.preprocessing import StandardScaler
+
+    def cautious(model: object) -> Learner:
+        steps = make_pipeline(StandardScaler(), model)
+        # Flagging costs 1 - p on average, and not flagging costs 20p. They are equal at 1/21.
+        # With about 100 positives, a search over many thresholds would mostly fit luck.
+        return lambda A, b, new: steps.fit(A, b).predict_proba(new)[:, 1] >= 1 / 21
+
+    def cost(learner: Learner) -> int:
+        C = confusion_matrix(y, cross_validate(learner, X, y, 3).astype(int), 2)
+        return int(20 * C[1, 0] + C[0, 1])
+
+    models = [LogisticRegression(max_iter=1000), RandomForestClassifier(80, random_state=0)]
+    best = min([cautious(model) for model in models], key=cost)
+    return best(X, y, X_new).astype(int)

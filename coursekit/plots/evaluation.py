@@ -44,13 +44,17 @@ def confusions(tables: dict[str, np.ndarray], names: Sequence[str], title: str) 
     show(figure, f"Confusion matrices, row by row. {counts}. {title}.")
 
 
+def against_baseline(tables: dict[str, np.ndarray]) -> None:
+    confusions(tables, ["other", "heavy"], "The model finds one heavy user out of twenty")
+
+
 def trade_off(thresholds: np.ndarray, scores: np.ndarray) -> None:
     """Precision, recall and F1, the columns of `scores`, against the threshold."""
     figure, axes = canvas(size=(7, 3.6))
     for column, label, style in zip(np.transpose(scores), ["precision", "recall", "F1"], STYLES):
         axes.plot(thresholds, column, style, label=label)
     axes.set(xlabel="flag everyone whose probability is at least", ylabel="score for heavy users")
-    axes.set(title="A lower threshold buys recall, and pays in precision", ylim=(0, 1.02))
+    axes.set(title="A lower threshold raises recall, and usually lowers precision", ylim=(0, 1.02))
     axes.legend(loc="upper center", ncols=3)
     show(
         figure,
@@ -112,4 +116,20 @@ def leak(counts: Sequence[int], leaky: Sequence[float], honest: Sequence[float])
     show(
         figure,
         "With the leak, accuracy on noise climbs to 100%. Without, it stays near 50%.",
+    )
+
+
+def blocks(height: np.ndarray, run: np.ndarray, y: np.ndarray) -> None:
+    """Page blocks by two of their measurements."""
+    figure, axes = canvas(size=(7, 4))
+    for label, (name, colour) in enumerate([("text", BLUE), ("not text", ORANGE)]):
+        chosen = y == label
+        style = {"color": colour, "marker": MARKERS[label], "alpha": 0.6, "linewidths": 0}
+        axes.scatter(height[chosen], run[chosen], s=14 + 14 * label, label=name, **style)
+    axes.set(xscale="log", yscale="log", xlabel="height (pixels)")
+    axes.set_ylabel("mean run of black (pixels)")
+    axes.set_title("Blocks of text are alike, and the others differ from them in several ways")
+    axes.legend(loc="upper right", frameon=True)
+    show(
+        figure, "Text forms one cloud. Other blocks are flatter, taller or have longer black runs."
     )

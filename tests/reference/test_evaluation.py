@@ -97,3 +97,26 @@ def test_only_a_leak_predicts_noise(rng):
     leaky = ours.cross_validate(linear, X[:, ours.best_columns(X, y, 20)], y, 5)
     assert ours.auc(y, leaky) > 0.85
     assert abs(ours.auc(y, ours.select_and_validate(linear, X, y, 20, 5)) - 0.5) < 0.2
+
+
+def test_the_search_scores_are_the_mean_aucs_of_neighbours_found_by_sorting(rng):
+    y = np.arange(36) // 3 % 2
+    X = rng.normal(y[:, None], size=(36, 2))
+
+    def mean_auc(k):
+        def vote(X_train, y_train, X_new):
+            distances = np.linalg.norm(X_new[:, None] - X_train, axis=2)
+            return y_train[np.argsort(distances)[:, :k]].mean(axis=1)
+
+        p = ours.cross_validate(vote, X, y, 3)
+        return np.mean([ours.auc(y[fold::3], p[fold::3]) for fold in range(3)])
+
+    found = ours.search_neighbours(X, y, [5, 1], 3).cv_results_["mean_test_score"]
+    assert_allclose(found, [mean_auc(5), mean_auc(1)])
+
+
+def test_oversampling_within_each_round_is_the_same_as_weighting(rng):
+    X, y = rng.normal(size=(23, 2)), rng.integers(2, size=23)
+    folds, weights = PredefinedSplit(np.arange(23) % 4), {"sample_weight": 1 + 4 * y}
+    expected = cross_val_predict(LinearRegression(), X, y, cv=folds, params=weights)
+    assert_allclose(ours.validate_oversampled(linear, X, y, 5, 4), expected)
