@@ -6,9 +6,12 @@ from typing import Any
 import numpy as np
 from numpy import array
 
-from course_utils.authoring import Cases, Exercise, Rng, Seed, call, seed
+from course_utils.authoring import Cases, Exercise, Rng, Scored, Seed, call, metrics, sample, seed
 from course_utils.reference import mixtures as answers
 from course_utils.reference.mixtures import Mixture
+from coursekit.data import landsat
+
+from .data import HIDDEN
 
 
 def line(*values: float) -> np.ndarray:
@@ -585,3 +588,196 @@ def strangers(rng: Rng) -> Cases:
         X = rng.normal(size=(n, d))
         X[::2] += 400
         yield call(X, some_mixture(rng, k, d), some_broad(rng, d), 1, rng.uniform(0.2, 4))
+
+
+def fitted_parameters(fit: Any, X: Any, start: Any, gain: float) -> Any:
+    """The weights_, means_ and covariances_ of fit_library_mixture({X}, {start}, {gain})"""
+    import warnings
+
+    from sklearn.exceptions import ConvergenceWarning
+    from sklearn.mixture import GaussianMixture
+
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", ConvergenceWarning)
+        model = fit(X, start, gain)
+    if not isinstance(model, GaussianMixture):
+        raise TypeError("fit_library_mixture must return a GaussianMixture")
+    return model.weights_, model.means_, model.covariances_
+
+
+# One bell, which two components take over a hundred rounds to share out.
+BELL = line(-2.5, -1.5, -1, -0.5, 0, 0.5, 1, 1.5, 2.5)
+CLOSE = array([0.4, 0.6]), line(-0.5, 0.5), line(2, 3)
+SPREAD = array([[0.0, 0.0], [1.0, 3.0], [3.0, 1.0], [2.0, -1.0], [-1.0, 2.0], [1.5, 0.5]])
+fit_library_mixture = Exercise(
+    answers.fit_library_mixture,
+    [
+        call(line(1, 5), (array([1.0]), line(0), line(9)), 0.01),
+        call(line(0.001, 0.005), (array([1.0]), line(0), line(9)), 0.01),
+        call(SPREAD, UNLIKE, 0.5),
+        call(BELL, CLOSE, 1e-6),
+    ],
+    driver=fitted_parameters,
+)
+fit_library_mixture.mistake(
+    "full covariances",
+    "By default the library's ellipses can tilt. Ours have one variance for each feature.",
+    {'"diag"': '"full"', "1 / variances": "np.array([np.diag(1 / v) for v in variances])"},
+)
+fit_library_mixture.mistake(
+    "variances for precisions",
+    "The library starts from precisions, and a precision is not a variance.",
+    {"1 / variances": "variances"},
+)
+fit_library_mixture.mistake(
+    "variances padded",
+    "Every variance is one millionth too large. That is a default, and in small units it matters.",
+    {"reg_covar=0": "reg_covar=1e-6"},
+)
+fit_library_mixture.mistake(
+    "gain passed as tol",
+    "That stops too soon. Read what `tol` is compared with: our log-likelihood is a sum.",
+    {"gain / len(X)": "gain"},
+)
+fit_library_mixture.mistake(
+    "out of rounds",
+    "The fit was cut off while it was still gaining. See how many rounds the library allows.",
+    {"max_iter=1000": "max_iter=100"},
+)
+fit_library_mixture.equivalent("max_iter=1001", "No fit needs that many rounds.")
+
+
+@fit_library_mixture.hidden
+def library_fits(rng: Rng) -> Cases:
+    """Overlapping groups, in large units and in small."""
+    for d, k, unit in [(2, 2, 1.0), (3, 2, 0.01), (1, 3, 5.0)]:
+        means = 2.5 * np.arange(k)[:, None] + rng.normal(0, 0.2, (k, d))
+        X = means[np.arange(150) % k] + rng.normal(size=(150, d))
+        start = some_weights(rng, k), unit * means, unit**2 * rng.uniform(2, 4, (k, d))
+        yield call(unit * X, start, rng.uniform(0.2, 0.5))
+
+
+@fit_library_mixture.hidden
+def slow_fits(rng: Rng) -> Cases:
+    """Fits that need more than a hundred rounds."""
+    for shift in rng.uniform(-2, 2, 2):
+        yield call(BELL + shift, (CLOSE[0], CLOSE[1] + shift, CLOSE[2]), 1e-6)
+
+
+fitted_log_density = Exercise(
+    answers.fitted_log_density,
+    [
+        call(line(1, 5), line(3), 1, 0.01),
+        call(SPREAD * [1, 10], PLANE, 1, 0.01),
+        call(line(0, 30, 1, 33, 2, 36), line(1, 20), 2, 0.1),
+        call(SPREAD * [1, 10], PLANE, 2, 0.3),
+        call(BELL + 1, line(0, 4), 2, 0.1),
+    ],
+)
+fitted_log_density.bug(
+    """
+    # On a common scale, one floor and one start suit every column, whatever its units.
+    centre, scale = X.mean(axis=0), X.std(axis=0)
+    Z = (X - centre) / scale
+
+    start = np.full(k, 1 / k), Z[:k], np.ones(Z[:k].shape)
+    mixture, _ = fit_mixture(Z, start, 30, floor)
+
+    # New rows are standardised by the training rows, never by their own statistics.
+    Z_new = (X_new - centre) / scale
+    return log_density(Z_new, mixture)
+    """
+)
+IN_OWN_UNITS = "log_density(X_new, (weights, centre + scale * means, scale**2 * variances))"
+IN_STANDARD_UNITS = "log_density((X_new - centre) / scale, (weights, means, variances))"
+fitted_log_density.mistake(
+    "scaling removed",
+    "That is a true density, but the start and the floor are now in the raw units. The fit must "
+    "still be made on standardised columns.",
+    {"X.mean(axis=0), X.std(axis=0)": "0, 1"},
+)
+fitted_log_density.mistake(
+    "corrected the wrong way",
+    "That doubles the error. If the same probability is spread more widely, is it denser?",
+    {IN_OWN_UNITS: IN_STANDARD_UNITS + " + np.log(scale).sum()"},
+)
+fitted_log_density.mistake(
+    "one correction for all columns",
+    "That is right for one column. With several, every one of them has been stretched.",
+    {IN_OWN_UNITS: IN_STANDARD_UNITS + " - np.log(scale).mean()"},
+)
+fitted_log_density.mistake(
+    "variances scaled like deviations",
+    "The means are back in their own units, but the variances are not. A variance is a square.",
+    {"scale**2": "scale"},
+)
+fitted_log_density.mistake(
+    "logarithm divided",
+    "That rescales the logarithm of the density. It is the density that is out by a factor.",
+    {IN_OWN_UNITS: IN_STANDARD_UNITS + " / scale.prod()"},
+)
+
+fitted_log_density.equivalent("X.mean(axis=None)", "Any shift of the columns is undone at the end.")
+for weight in ("1 * k", "2 / k"):
+    fitted_log_density.equivalent(weight, "Equal weights cancel in the first E step.")
+
+
+@fitted_log_density.hidden
+def large_units(rng: Rng) -> Cases:
+    """Several columns, each in its own units."""
+    for n, d, k in SIZES:
+        rows = rng.normal(rng.uniform(-9, 9, d), rng.uniform(3, 20, d), (6 * n + 4, d))
+        yield call(rows[4:], rows[:4], k, rng.uniform(0.05, 0.3))
+
+
+@fitted_log_density.hidden
+def small_units(rng: Rng) -> Cases:
+    """Small units, and a single new row."""
+    for d in (1, 3):
+        rows = rng.normal(1, rng.uniform(0.001, 0.1, d), (41, d))
+        yield call(rows[1:], rows[:1], 3, 0.2)
+
+
+def public_patches() -> Any:
+    """The split that the notebook loads."""
+    from coursekit.data import landsat
+
+    return landsat.split()
+
+
+def class_mixtures(k: int) -> str:
+    """A baseline with k components for each class, on the central pixel of each patch."""
+    return f"""
+    known, wanted = (S.reshape(-1, 9, 4)[:, 4] for S in (X, X_new))
+    scores = np.zeros((len(X_new), 6))
+    for c in range(6):
+        own = known[y == c]
+        start = np.full({k}, 1 / {k}), own[:{k}], np.tile(own.var(axis=0), ({k}, 1))
+        (weights, means, variances), _ = fit_mixture(own, start, 15, 4.0)
+        terms = np.log(variances) + (wanted[:, None] - means) ** 2 / variances
+        scores[:, c] = logsumexp(np.log(len(own) * weights) - np.nansum(terms, axis=2) / 2, axis=1)
+    return 0.99 * np.exp(scores - logsumexp(scores, axis=1)[:, None]) + 0.01 / 6
+    """
+
+
+map_land = Scored(
+    answers.map_land,
+    public_patches,
+    metrics.log_loss,
+    top="mixtures that weigh the whole patch fairly",
+    forbidden=["sklearn"],
+)
+map_land.baseline(
+    "the same probabilities for every patch",
+    0,
+    "return np.tile(np.bincount(y) / len(y), (len(X_new), 1))",
+)
+map_land.baseline("one component for each class, on the central pixel", 0.35, class_mixtures(1))
+map_land.baseline("a small mixture for each class, on the central pixel", 0.7, class_mixtures(3))
+
+
+@map_land.hidden
+def hidden_patches(rng: Rng) -> Any:
+    """Public patches to learn from, and patches from strips that only the grader has."""
+    X_new, y_new = sample(rng, 1800, *landsat.read(HIDDEN / "landsat.npz"))
+    return *sample(rng, landsat.TRAINING, *landsat.read()), landsat.lose_bands(X_new, rng), y_new

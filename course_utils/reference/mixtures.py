@@ -178,3 +178,77 @@ def novelty(X: np.ndarray, known: Mixture, broad: Mixture, seen: int, alpha: flo
     new = np.log(alpha) + log_density(X, broad)
     old = np.log(seen) + log_density(X, known)
     return np.exp(new - np.logaddexp(new, old))
+
+
+def fit_library_mixture(X: np.ndarray, start: Mixture, gain: float) -> object:
+    """A scikit-learn `GaussianMixture`, fitted to X, (n, d), by EM from the mixture `start`.
+
+    Its rounds are those of your `fit_mixture` with a floor of 0. The library's own test stops it
+    once a round adds less than `gain` to our log-likelihood, which may take up to 1,000 rounds.
+
+    >>> start = np.array([1.0]), np.array([[0.0]]), np.array([[9.0]])
+    >>> model = fit_library_mixture(np.array([[1.0], [5.0]]), start, 0.01)
+    >>> model.means_.round(6).tolist(), model.covariances_.round(6).tolist()
+    ([[3.0]], [[4.0]])
+    """
+    from sklearn.mixture import GaussianMixture
+
+    weights, means, variances = start
+    return GaussianMixture(
+        len(weights),
+        covariance_type="diag",
+        tol=gain / len(X),  # The library watches the mean log density, and ours is the sum.
+        reg_covar=0,
+        max_iter=1000,
+        weights_init=weights,
+        means_init=means,
+        precisions_init=1 / variances,
+    ).fit(X)
+
+
+def fitted_log_density(X: np.ndarray, X_new: np.ndarray, k: int, floor: float) -> np.ndarray:
+    """Fit k components to X, (n, d). Return the log density, (m,), at each row of X_new, (m, d).
+
+    It is a density over the rows as they are given, like that of `log_density`. The fit is 30
+    rounds of EM on the standardised columns, to which `floor` applies. It starts from equal
+    weights, the first k rows as means, and variances of 1. No column of X is constant.
+
+    >>> fitted_log_density(np.array([[1.0], [5.0]]), np.array([[3.0]]), 1, 0.01).round(3)
+    array([-1.612])
+    """
+    centre, scale = X.mean(axis=0), X.std(axis=0)
+    Z = (X - centre) / scale
+    start = np.full(k, 1 / k), Z[:k], np.ones(Z[:k].shape)
+    (weights, means, variances), _ = fit_mixture(Z, start, 30, floor)
+    # A density is a probability per unit of each feature, so go back to the units of X.
+    return log_density(X_new, (weights, centre + scale * means, scale**2 * variances))
+
+
+def map_land(X: np.ndarray, y: np.ndarray, X_new: np.ndarray) -> np.ndarray:
+    """Learn from the patches X, (n, 36), and their classes y, from 0 to 5.
+
+    Return the probability of each class for each row of X_new: shape (m, 6), rows summing to 1.
+    X is complete, but each row of X_new has NaN for one or two of the four bands.
+    Use NumPy, SciPy and your own functions: `sklearn` earns nothing here.
+    """
+
+    def features(patches: np.ndarray) -> np.ndarray:
+        # The lowest, middle and highest value of each band. Which pixel has it says little.
+        return np.sort(patches.reshape(-1, 9, 4), axis=1)[:, [0, 4, 8]].reshape(-1, 12)
+
+    def log_marginal(own: np.ndarray, wanted: np.ndarray, k: int) -> np.ndarray:
+        start = np.full(k, 1 / k), rng.permutation(own)[:k], np.tile(own.var(axis=0), (k, 1))
+        (weights, means, variances), _ = fit_mixture(own, start, 15, 9.0)
+        # Within a component the features are independent, so a missing one's term drops out.
+        terms = np.log(2 * np.pi * variances) + (wanted[:, None] - means) ** 2 / variances
+        return logsumexp(np.log(weights) - np.nansum(terms, axis=2) / 2, axis=1)
+
+    rng, runs = np.random.default_rng(0), []
+    known, wanted = features(X), features(X_new)
+    for _ in range(6):
+        scores = np.column_stack([log_marginal(known[y == c], wanted, 12) for c in range(6)])
+        # A band's three numbers are nearly one piece of evidence, counted three times.
+        scores = scores / 3 + np.log(np.bincount(y))
+        runs.append(np.exp(scores - logsumexp(scores, axis=1)[:, None]))
+    # Average over the starts, and never rule a class out.
+    return 0.99 * np.mean(runs, axis=0) + 0.01 / 6

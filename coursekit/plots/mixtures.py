@@ -117,3 +117,16 @@ def watch(year: np.ndarray, temperature: np.ndarray, alarm: np.ndarray, new: np.
     axes.set_title("Two episodes are like nothing in the thirty years before")
     axes.legend(loc="upper right", ncols=2)
     show(figure, "Sea temperature from 1980. Alarms crowd into 1983, 1987, 1992 and 1997-98.")
+
+
+def land(pixels: np.ndarray, y: np.ndarray, bands: Sequence[str], classes: Sequence[str]) -> None:
+    """Two pairs of bands of each pixel, (n, 4), by class."""
+    figure, panels = canvas(1, 2, size=(9, 3.8))
+    for axes, pair in zip(panels, ([0, 1], [1, 3])):
+        for c, name in enumerate(classes):
+            style = {"color": COLOURS[c], "marker": MARKERS[c], "linewidths": 0, "alpha": 0.7}
+            axes.scatter(*pixels[y == c][:, pair].T, s=9, label=name, **style)
+        axes.set(xlabel=f"{bands[pair[0]]} (brightness)", ylabel=f"{bands[pair[1]]} (brightness)")
+    figure.legend(*panels[0].get_legend_handles_labels(), loc="outside right center", markerscale=2)
+    figure.suptitle("The classes overlap, and they are not upright ellipses")
+    show(figure, "Central pixels by class, for two pairs of bands. Most form long, tilted clouds.")

@@ -101,3 +101,25 @@ def test_novelty_is_the_responsibility_of_one_more_component(data):
     for rows in (X, X + 500):
         expected = ours.responsibilities(rows, both)[:, -1]
         assert_allclose(ours.novelty(rows, known, broad, 40, 1.5), expected)
+
+
+def test_the_library_takes_the_rounds_that_we_do(data):
+    X, start = data
+    model = ours.fit_library_mixture(X, start, 0.3)
+    mixture, history = ours.fit_mixture(X, start, model.n_iter_, 0.0)
+    for theirs, mine in zip((model.weights_, model.means_, model.covariances_), mixture):
+        assert_allclose(theirs, mine)
+    # The library learns of a round's gain in the next round's E step.
+    assert np.flatnonzero(np.diff(history) < 0.3)[0] == model.n_iter_ - 2
+
+
+def test_one_fitted_component_is_a_normal_in_the_raw_units(data):
+    X = data[0] * [3, 40] + 7
+    expected = stats.norm.logpdf(X[:5], X.mean(axis=0), X.std(axis=0)).sum(axis=1)
+    assert_allclose(ours.fitted_log_density(X, X[:5], 1, 0.01), expected)
+
+
+def test_a_fitted_density_has_an_area_of_one(data):
+    grid, step = np.linspace(-100, 100, 4001, retstep=True)
+    densities = np.exp(ours.fitted_log_density(9 * data[0][:, :1], grid[:, None], 3, 0.05))
+    assert densities.sum() * step == pytest.approx(1)
