@@ -531,7 +531,7 @@ fit_library_averaged.mistake(
 )
 fit_library_averaged.mistake(
     "default learning rate",
-    "By default the library starts with large steps and makes them smaller. Ours are all of size 1.",
+    "By default the library starts with large steps and makes them smaller. Ours never change.",
     {'learning_rate="constant",': ""},
 )
 fit_library_averaged.mistake(
