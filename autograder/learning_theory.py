@@ -525,3 +525,220 @@ def extreme_guarantees(rng: Rng) -> Cases:
     """One expert, a perfect expert, and thousands of mistakes."""
     for count, best in [(1, 7), (64, 0), (10, 9000)]:
         yield call(count, best, rng.uniform(0.1, 0.6))
+
+
+exact_bound = Exercise(
+    answers.exact_bound,
+    [call(0, 2, 1, 0.25), call(3, 20, 1, 0.05), call(10, 100, 50, 0.1), call(4, 4, 2, 0.05)],
+)
+exact_bound.mistake(
+    "two-sided interval",
+    "That bound is safe, but higher than it need be. By default, half of the risk goes on the "
+    "chance that the true error is lower than the interval.",
+    {', alternative="less"': ""},
+)
+exact_bound.mistake(
+    "no union bound",
+    "That is right for one rule that was fixed in advance. Here `count` rules share the risk.",
+    {"delta / count": "delta"},
+)
+exact_bound.mistake(
+    "default confidence",
+    "Neither delta nor count has any effect. The library's default confidence is 95%.",
+    {"confidence_level=1 - delta / count": ""},
+)
+exact_bound.mistake(
+    "risk for confidence",
+    "The library asks for the probability that the bound holds, not that it fails.",
+    {"1 - delta / count": "delta / count"},
+)
+
+
+@exact_bound.hidden
+def some_mistakes(rng: Rng) -> Cases:
+    """One rule or thousands, with some mistakes."""
+    for n, count in [(30, 1), (200, 40), (1000, 5050)]:
+        yield call(int(rng.integers(1, n // 2)), n, count, rng.uniform(0.01, 0.2))
+
+
+@exact_bound.hidden
+def none_or_all(rng: Rng) -> Cases:
+    """No mistakes, and nothing but mistakes."""
+    n = int(rng.integers(10, 60))
+    for mistakes in (0, n - 1, n):
+        yield call(mistakes, n, 3, rng.uniform(0.05, 0.2))
+
+
+call_election = Exercise(
+    answers.call_election,
+    [
+        call(np.ones(20, dtype=int), 1, 0.1),
+        call(-np.ones(24, dtype=int), 2, 0.01),
+        call(np.resize([1, 1, 1, -1], 60), 6, 0.5),
+        call(array([1, 1, 1, 1, -1, -1, -1, -1]), 2, 0.3),
+        call(np.ones(8, dtype=int), 4, 0.1),
+        call(np.ones(11, dtype=int), 1, 0.1),
+        call(array([1, -1, 1]), 1, 0.1),
+    ],
+)
+call_election.bug(
+    """
+    for_dole = np.cumsum(votes == 1)
+    for seen in range(batch, len(votes) + 1, batch):
+        share = for_dole[seen - 1] / seen
+        # We estimate a single share, and the question was fixed before any interview.
+        gap = hoeffding_gap(1, seen, delta)
+        # Stop as soon as a tie is ruled out.
+        if share - gap > 0.5:
+            return 1, seen
+        if share + gap < 0.5:
+            return -1, seen
+    # The money ran out first.
+    return 0, len(votes)
+    """
+)
+call_election.mistake(
+    "only the looks so far",
+    "The early looks still take more than an equal share of the risk, and the shares add up to "
+    "more than delta.",
+    {"hoeffding_gap(looks,": "hoeffding_gap(seen // batch,"},
+)
+call_election.mistake(
+    "a share for every vote",
+    "That is safe, but more cautious than it need be. The poll cannot stop within a batch.",
+    {"hoeffding_gap(looks,": "hoeffding_gap(len(votes),"},
+)
+call_election.mistake(
+    "two candidates",
+    "Hoeffding's gap already allows for both directions. No fixed factor will do: the false calls "
+    "grow with the length of the poll.",
+    {"hoeffding_gap(looks,": "hoeffding_gap(2,"},
+)
+call_election.mistake(
+    "never stops early",
+    "That keeps the promise, but always pays for every interview. The poll must be able to stop.",
+    {"range(batch, len(votes) + 1, batch)": "[len(votes)]", "gap(looks,": "gap(1,"},
+)
+call_election.equivalent("len(votes) / batch", "The batches divide the votes exactly.")
+for line in ("share - gap >= 0.5", "share + gap <= 0.5"):
+    call_election.equivalent(line, "The gap is irrational, so a share never lies exactly on it.")
+
+
+@call_election.hidden
+def clear_leads(rng: Rng) -> Cases:
+    """Long polls in which one candidate leads."""
+    for n, batch, lead in [(900, 3, 0.7), (1500, 5, 0.33), (600, 1, 0.25), (2000, 10, 0.65)]:
+        yield call(rng.choice([1, -1], n, p=[lead, 1 - lead]), batch, rng.uniform(0.02, 0.2))
+
+
+@call_election.hidden
+def late_or_never(rng: Rng) -> Cases:
+    """A lucky start in a tied poll, and a winner at the very last look."""
+    winner, batch = rng.choice([-1, 1]), int(rng.integers(7, 10))
+    yield call(winner * np.repeat(np.resize([1, -1], 400), batch), batch, 0.1)
+    yield call(winner * np.repeat([-1, 1, 1, 1], 9), 9, 0.1)
+    yield call(np.full(11, winner), 1, 0.1)
+    yield call(np.full(10, winner), 1, 0.1)
+
+
+def mistakes_and_cuts(result: Any, dole: np.ndarray, clinton: np.ndarray, delta: float) -> dict:
+    """The rule's training mistakes and cuts, and the guarantee"""
+    rule, guarantee = np.asarray(result[0]), result[1]
+    if len(result) != 2 or rule.shape != dole.shape or not np.all(np.abs(rule) == 1):
+        raise ValueError("not a rule and its guarantee")
+    mistakes, cuts = np.where(rule == 1, clinton, dole).sum(), np.sum(rule[1:] != rule[:-1])
+    return {"mistakes": int(mistakes), "cuts": int(cuts), "guarantee": guarantee}
+
+
+def polled(rng: Rng, leanings: Any, size: int) -> tuple[np.ndarray, np.ndarray]:
+    """The counts for each candidate, from about `size` interviews in each group."""
+    sizes = rng.integers(size // 2, 3 * size // 2, len(leanings))
+    dole = rng.binomial(sizes, leanings)
+    return dole, sizes - dole
+
+
+STRIPES = np.repeat([1, 9, 2, 8, 1], 14)
+choose_rule = Exercise(
+    answers.choose_rule,
+    [
+        call(array([10, 22, 5]), array([30, 18, 35]), 0.15),
+        call(array([10, 21, 5]), array([30, 19, 35]), 0.15),
+        call(array([40, 0, 9, 12, 2]), array([3, 0, 11, 10, 30]), 0.05),
+        call(array([7]), array([2]), 0.1),
+        call(STRIPES, 10 - STRIPES, 0.05),
+    ],
+    view=mistakes_and_cuts,
+)
+choose_rule.mistake(
+    "exactly c cuts",
+    "The classes are too small. Each also holds all the rules with fewer cuts.",
+    {"growth_bound(m - 1, cuts)": "math.comb(m - 1, cuts)"},
+)
+choose_rule.mistake(
+    "first label not counted",
+    "The classes are too small. The places of the cuts do not fix a rule: swap all of its labels.",
+    {"2 * growth_bound": "growth_bound"},
+)
+choose_rule.mistake(
+    "m places to cut",
+    "The classes are too large. Count the places at which a row of m groups can be cut.",
+    {"growth_bound(m - 1,": "growth_bound(m,"},
+)
+choose_rule.mistake(
+    "risk not shared",
+    "The data choose the class, so the bounds of all the classes must hold at once.",
+    {"delta / m": "delta"},
+)
+choose_rule.mistake(
+    "fewest mistakes",
+    "That rule fits the sample best. Another has a better guarantee, because its class is smaller.",
+    {"min(scored)": "min(zip(best.values(), scored), key=lambda s: (s[0][0], s[1]))[1]"},
+)
+choose_rule.mistake(
+    "stops at the first rise",
+    "The search stopped too soon. One more cut may gain nothing, where two more gain a lot.",
+    {
+        "guarantee, rule = min(scored)": (
+            "by_cuts = [min(s for s, key in zip(scored, best) if key[0] == c) for c in range(m)]\n"
+            "    guarantee, rule = next(\n"
+            "        a for a, b in zip(by_cuts, [*by_cuts[1:], (np.inf,)]) if a[0] < b[0]\n"
+            "    )"
+        )
+    },
+)
+
+
+@choose_rule.hidden
+def short_rows(rng: Rng) -> Cases:
+    """A few groups, with small and large samples."""
+    for size in (6, 20, 60):
+        yield call(*polled(rng, [0.1, 0.2, 0.55, 0.45, 0.8, 0.9], size), rng.uniform(0.01, 0.2))
+    yield call(*polled(rng, [0.9, 0.9, 0.05, 0.1, 0.8], 500), rng.uniform(0.01, 0.2))
+    # One group leans against its neighbours by a single vote, which does not pay for two cuts.
+    dole, clinton = polled(rng, np.repeat([0.1, 0.9], 6), 100)
+    dole[2] = clinton[2] + 1
+    yield call(dole, clinton, rng.uniform(0.01, 0.2))
+
+
+@choose_rule.hidden
+def islands(rng: Rng) -> Cases:
+    """Cuts that help only in pairs."""
+    for leanings in ([0.1, 0.1, 0.8, 0.1, 0.1], [0.9, 0.9, 0.2, 0.9, 0.9, 0.2, 0.9, 0.9]):
+        yield call(*polled(rng, leanings, 400), rng.uniform(0.01, 0.2))
+
+
+@choose_rule.hidden
+def thin_rows(rng: Rng) -> Cases:
+    """Empty groups, a single group, and a cut at every place."""
+    dole, clinton = polled(rng, [0.5, 0.9, 0.5, 0.9, 0.5, 0.1, 0.5], 80)
+    dole[::2] = clinton[::2] = 0
+    yield call(dole, clinton, 0.05)
+    yield call(*polled(rng, [0.2], 30), 0.1)
+    yield call(*polled(rng, [0.9, 0.1, 0.9, 0.1], 300), 0.1)
+
+
+@choose_rule.hidden
+def long_rows(rng: Rng) -> Cases:
+    """Up to 80 groups, with many cuts."""
+    for m, size in [(40, 30), (80, 400)]:
+        yield call(*polled(rng, rng.uniform(0.1, 0.9, m), size), rng.uniform(0.01, 0.2))

@@ -176,3 +176,76 @@ def mistake_bound(count: int, best: int, beta: float) -> float:
     12.05
     """
     return (math.log(count) + best * math.log(1 / beta)) / math.log(2 / (1 + beta))
+
+
+def exact_bound(mistakes: int, n: int, count: int, delta: float) -> float:
+    """The exact upper bound on the true error of a rule with this many mistakes on n examples.
+
+    The rule is one of `count`, which share the risk delta equally. 0 <= mistakes <= n, and the
+    bound is 1 if every example was a mistake.
+
+    >>> round(exact_bound(0, 2, 1, 0.25), 3)
+    0.5
+    """
+    from scipy.stats import binomtest
+
+    # By default half of the risk would be spent on a lower bound, which we do not need.
+    test = binomtest(mistakes, n, alternative="less")
+    return float(test.proportion_ci(confidence_level=1 - delta / count).high)
+
+
+def call_election(votes: np.ndarray, batch: int, delta: float) -> tuple[int, int]:
+    """The winner, +1 or -1, and the number of votes seen when the poll stopped.
+
+    votes, (n,), holds +1 and -1, and n is a multiple of batch. After each batch, stop if the share
+    of +1 so far is further from 1/2 than Hoeffding's gap. If that never happens, return (0, n).
+    In a tied country, the whole poll may name a winner with probability at most delta. That risk
+    is divided equally among all the moments at which the poll could stop.
+
+    >>> call_election(np.ones(20), 10, 0.05)
+    (1, 10)
+    """
+    # Each look is another chance to be unlucky, so the union bound counts looks as it counts rules.
+    looks = len(votes) // batch
+    for_dole = np.cumsum(votes == 1)
+    for seen in range(batch, len(votes) + 1, batch):
+        share = for_dole[seen - 1] / seen
+        gap = hoeffding_gap(looks, seen, delta)
+        if share - gap > 0.5:
+            return 1, seen
+        if share + gap < 0.5:
+            return -1, seen
+    return 0, len(votes)
+
+
+def choose_rule(dole: np.ndarray, clinton: np.ndarray, delta: float) -> tuple[np.ndarray, float]:
+    """The rule, (m,), of +1 and -1 that structural risk minimisation picks, and its guarantee.
+
+    dole and clinton, both (m,), count the interviews in each group that had the label +1 and -1.
+    A group may be empty, but not all of them. m is from 1 to 80. The guarantee is not clipped
+    at 1. If several rules have the lowest guarantee, return any of them.
+
+    >>> rule, guarantee = choose_rule(np.array([10, 22, 5]), np.array([30, 18, 35]), 0.15)
+    >>> rule, round(guarantee, 3)
+    (array([-1,  1, -1]), 0.43)
+    """
+    m, n = len(dole), int(dole.sum() + clinton.sum())
+    wrong = {1: clinton, -1: dole}
+
+    # For each number of cuts and last label: the fewest mistakes so far, and a rule with that few.
+    best = {(0, label): (wrong[label][0], [label]) for label in wrong}
+    for group in range(1, m):
+        longer: dict[tuple[int, int], list[tuple[int, list[int]]]] = {}
+        for (cuts, last), (mistakes, rule) in best.items():
+            for label in wrong:
+                option = (mistakes + wrong[label][group], [*rule, label])
+                longer.setdefault((cuts + (label != last), label), []).append(option)
+        best = {key: min(options) for key, options in longer.items()}
+
+    scored = []
+    for (cuts, _), (mistakes, rule) in best.items():
+        # A rule is its first label, and a choice of at most this many of the m - 1 places to cut.
+        size = 2 * growth_bound(m - 1, cuts)
+        scored.append((mistakes / n + hoeffding_gap(size, n, delta / m), rule))
+    guarantee, rule = min(scored)
+    return np.array(rule), float(guarantee)

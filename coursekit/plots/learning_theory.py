@@ -1,5 +1,6 @@
 """Figures for 15-learning-theory."""
 
+from collections.abc import Sequence
 from itertools import product
 
 import numpy as np
@@ -50,3 +51,32 @@ def triangle() -> None:
         axes.set_axis_off()
     figure.suptitle("Straight lines shatter the corners of a triangle")
     show(figure, "Eight panels, one for each labelling of three points, each split by a line.")
+
+
+def groups(dole: np.ndarray, clinton: np.ndarray) -> None:
+    """The voters in each of 49 groups: seven by politics within each of seven by party."""
+    figure, axes = canvas(size=(8, 3.4))
+    axes.bar(range(49), dole, color=ORANGE, label="for Dole (up)")
+    axes.bar(range(49), -clinton, color=BLUE, label="for Clinton (down)")
+    for edge in np.arange(6.5, 48, 7):
+        axes.axvline(edge, color=GREY, linestyle=":", linewidth=1)
+    axes.set_xticks(range(3, 49, 7), range(1, 8))
+    axes.yaxis.set_major_formatter(lambda count, _: f"{abs(count):g}")
+    axes.set(
+        xlabel="party (1 strong Democrat, 7 strong Republican), then politics", ylabel="voters"
+    )
+    axes.set_title("The row runs from Clinton to Dole, and many groups are tiny")
+    axes.legend(loc="upper left", frameon=True, framealpha=1, edgecolor="none")
+    show(figure, "Votes in 49 groups. Those on the left favour Clinton, and on the right Dole.")
+
+
+def gaps(sizes: Sequence[float], lines: dict[str, Sequence[float]]) -> None:
+    labels = ("interviews", "gap, averaged over 20 samples")
+    curves(sizes, lines, labels, "The bound is cautious, and has the right slope", log="xy")
+
+
+def tallies(lines: dict[str, Sequence[float]]) -> None:
+    """Running totals of mistakes, with an entry for each voter."""
+    seen = range(1, max(map(len, lines.values())) + 1)
+    title = "Weighted majority keeps up with the best of 5,050 rules"
+    curves(seen, lines, ("voters seen", "mistakes so far"), title)

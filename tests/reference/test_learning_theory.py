@@ -89,3 +89,29 @@ def test_weighted_majority_keeps_its_promise_on_every_sequence(rng, beta):
         bound = ours.mistake_bound(3, mistakes.min(), beta)
         assert np.sum(guesses != y) <= bound
         assert 3 * ((1 + beta) / 2) ** bound == pytest.approx(weights.max())
+
+
+@pytest.mark.parametrize("mistakes", [0, 7, 99])
+def test_the_exact_bound_leaves_each_rule_its_share_of_the_risk(mistakes):
+    bound = ours.exact_bound(mistakes, 100, 20, 0.1)
+    assert stats.binom.cdf(mistakes, 100, bound) == pytest.approx(0.1 / 20)
+
+
+def test_a_poll_keeps_its_promise_in_a_tie_and_finds_a_real_lead(rng):
+    tied = [ours.call_election(rng.choice([-1, 1], 1000), 5, 0.2)[0] for _ in range(200)]
+    assert np.mean(np.abs(tied)) < 0.2
+    # A unanimous poll stops once Hoeffding's 2 exp(-2 n / 4) is below one look's risk.
+    first = next(n for n in range(5, 1001, 5) if 2 * np.exp(-n / 2) < 0.2 / 200)
+    assert ours.call_election(-np.ones(1000), 5, 0.2) == (-1, first)
+
+
+@pytest.mark.parametrize("size", [5, 50, 5000])
+def test_the_chosen_rule_agrees_with_trying_every_rule(rng, size):
+    dole, clinton = rng.integers(size, size=(2, 9))
+    every, n = np.array(list(product([-1, 1], repeat=9))), dole.sum() + clinton.sum()
+    cuts = np.count_nonzero(np.diff(every), axis=1)
+    sizes = np.sum(cuts <= cuts[:, None], axis=1)
+    errors = np.where(every == 1, clinton, dole).sum(axis=1) / n
+    bounds = errors + np.sqrt(np.log(2 * sizes * 9 / 0.05) / (2 * n))
+    rule, guarantee = ours.choose_rule(dole, clinton, 0.05)
+    assert_allclose([guarantee, *bounds[(every == rule).all(axis=1)]], bounds.min())
