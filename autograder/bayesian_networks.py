@@ -19,9 +19,12 @@ from typing import Any
 import numpy as np
 from numpy import array
 
-from course_utils.authoring import Cases, Exercise, Rng, Seed, call, seed
+from course_utils.authoring import Cases, Exercise, Rng, Scored, Seed, call, metrics, sample, seed
 from course_utils.reference import bayesian_networks as answers
 from course_utils.reference.bayesian_networks import Network, World
+from coursekit.data import keypad
+
+from .data import HIDDEN
 
 PAIR: Network = {"fire": ([], 0.25), "alarm": (["fire"], [0.125, 0.75])}
 CAUSES: Network = {"b": ([], 0.5), "a": ([], 0.4), "c": (["a", "b"], [[0.1, 0.9], [0.2, 0.8]])}
@@ -763,3 +766,118 @@ def hard_taggings(rng: Rng) -> Cases:
     yield call(*unlikely_words(rng))
     # A random model's best path may rest on tag 0, which is also where underflow leaves it.
     yield call(*RARE, rng.integers(1, 3, 100).tolist())
+
+
+CERTAIN = array([0.5, 0.5]), HMM[1], array([[1.0, 0.0], [0.25, 0.75]])
+hindsight = Exercise(
+    answers.hindsight,
+    [call(*HMM, [0, 1]), call(*HMM, [1, 1, 0]), call(*CERTAIN, [0, 1, 0]), call(*RARE, LONG)],
+)
+hindsight.bug(
+    """
+    beliefs, _ = forward(start, move, emit, words)
+    # The second pass mirrors the first: weigh the tags by the word, rescale, and move along.
+    support = np.ones(len(start))
+    rows = []
+    for belief, word in zip(beliefs[::-1], words[::-1]):
+        support = support * emit[:, word]
+        support = support / support.sum()
+        # The evidence from the two directions multiplies.
+        combined = belief * support
+        rows.append(combined / combined.sum())
+        # We are going against the arrows, so the sum runs along the rows of `move`.
+        support = move @ support
+    return np.array(rows[::-1])
+    """
+)
+hindsight.mistake(
+    "later words ignored",
+    "Those are the beliefs of `forward`. The later words now count for nothing.",
+    "return forward(start, move, emit, words)[0]",
+)
+hindsight.mistake(
+    "only the last row mended",
+    "The last row is right now, but the same fault is in every other row.",
+    {"belief * support": "belief * support * (emit[:, word] if rows else 1)"},
+)
+hindsight.mistake(
+    "divided out",
+    "That works until a tag cannot produce a word. Then it divides 0 by 0.",
+    {"belief * support": "belief * support * emit[:, word] / emit[:, word]"},
+)
+hindsight.mistake(
+    "confidence damped",
+    "A square root makes every row less sure, but it weakens the sound evidence too. The result "
+    "has to be the exact posterior.",
+    {"belief * support": "np.sqrt(belief * support * emit[:, word])"},
+)
+hindsight.mistake(
+    "move transposed",
+    "`move[i, j]` goes from i to j, and the direction in which the given code used it was right.",
+    {"move @ (": "move.T @ ("},
+)
+
+
+@hindsight.hidden
+def whole_sentences(rng: Rng) -> Cases:
+    """Several tags and words."""
+    for k, v, length in [(2, 3, 4), (3, 3, 3), (5, 4, 9)]:
+        yield call(*random_hmm(rng, k, v, length))
+
+
+@hindsight.hidden
+def hard_whole_sentences(rng: Rng) -> Cases:
+    """One word, tables that hold zeros, and a probability too small for a float."""
+    yield call(*random_hmm(rng, 3, 2, 1))
+    start, move, _, words = random_hmm(rng, 3, 3, 6)
+    yield call(start, move, array([[0, 0.3, 0.7], [0.6, 0, 0.4], [0.2, 0.8, 0]]), words)
+    yield call(*unlikely_words(rng))
+
+
+def public_presses() -> Any:
+    """The split that the notebook loads."""
+    from coursekit.data import keypad
+
+    return keypad.split()
+
+
+read_keys = Scored(
+    answers.read_keys,
+    public_presses,
+    metrics.accuracy,
+    top="a model that knows much more about spelling",
+    forbidden=["sklearn"],
+)
+read_keys.baseline(
+    "the commonest letter on each key",
+    0,
+    """
+    counts = np.zeros((10, 26))
+    np.add.at(counts, (X[:, 1], y), 1)
+    return counts.argmax(axis=1)[X_new[:, 1]]
+    """,
+)
+read_keys.baseline(
+    "the hidden Markov model of this notebook",
+    0.3,
+    """
+    cuts, new_cuts = (np.flatnonzero(np.diff(rows[:, 0])) + 1 for rows in (X, X_new))
+    # A quarter of the sentences is plenty for so small a model.
+    hmm = fit_hmm(np.split(X[:, 1], cuts)[::4], np.split(y, cuts)[::4], 26, 10, 0.01)
+    return np.concatenate([viterbi(*hmm, keys) for keys in np.split(X_new[:, 1], new_cuts)])
+    """,
+)
+read_keys.baseline(
+    "a model that knows a little more about spelling",
+    0.7,
+    {"memory, blank = 4": "memory, blank = 2"},
+)
+
+
+@read_keys.hidden
+def hidden_presses(rng: Rng) -> Any:
+    """Public sentences to learn from, and sentences that only the grader has."""
+    public = keypad.sentences()
+    (training,) = sample(rng, keypad.TRAINING, public)
+    (new,) = sample(rng, 200, keypad.sentences(HIDDEN / "keypad.txt.gz"))
+    return *keypad.typed(training), *keypad.typed(new, len(public))

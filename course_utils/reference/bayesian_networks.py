@@ -225,3 +225,69 @@ def viterbi(start: np.ndarray, move: np.ndarray, emit: np.ndarray, words: list[i
     for previous in reversed(came_from):
         path.append(int(previous[path[-1]]))
     return path[::-1]
+
+
+def hindsight(
+    start: np.ndarray, move: np.ndarray, emit: np.ndarray, words: list[int]
+) -> np.ndarray:
+    """Row t of the result, (T, k), is the distribution of tag t given all the T >= 1 words.
+
+    The tables may hold zeros. The words have a probability above 0, but there may be so many that
+    it is too small for a float.
+
+    >>> move, emit = np.array([[0.2, 0.8], [0.9, 0.1]]), np.array([[0.6, 0.4], [0.2, 0.8]])
+    >>> hindsight(np.array([0.5, 0.5]), move, emit, [0, 1]).round(2)
+    array([[0.83, 0.17],
+           [0.23, 0.77]])
+    """
+    beliefs, _ = forward(start, move, emit, words)
+    # For each tag, how probable it makes the later words. Its own word is in the belief already.
+    support = np.ones(len(start))
+    rows = []
+    for belief, word in zip(beliefs[::-1], words[::-1]):
+        combined = belief * support
+        rows.append(combined / combined.sum())
+        support = move @ (support * emit[:, word])
+        support = support / support.sum()
+    return np.array(rows[::-1])
+
+
+def read_keys(X: np.ndarray, y: np.ndarray, X_new: np.ndarray) -> np.ndarray:
+    """Learn from the key presses X, (n, 2), and their letters y. Return a letter for each new row.
+
+    A row holds a sentence's number and a key from 2 to 9. The rows of a sentence are together and
+    in order. Letters run from 0 for a to 25 for z, and their keys are the digits of
+    "22233344455566677778889999". `sklearn` earns nothing here.
+    """
+    memory, blank = 4, 26  # A state is the last four letters, with blanks before the first.
+    key_of = np.array([int(key) for key in "22233344455566677778889999"])
+
+    def sentences(rows: np.ndarray, values: np.ndarray) -> list[np.ndarray]:
+        return np.split(values, np.flatnonzero(np.diff(rows[:, 0])) + 1)
+
+    text = np.concatenate([[blank] * memory + list(letters) for letters in sentences(X, y)])
+    move = np.full(27, 1 / 27)
+    for length in range(1, memory + 2):
+        counts = np.zeros((27,) * length, dtype=np.int32)
+        np.add.at(counts, tuple(np.lib.stride_tricks.sliding_window_view(text, length).T), 1)
+        totals = counts.sum(axis=-1, keepdims=True)
+        if length <= memory:  # The last table is huge, so we divide only the parts that we need.
+            # Smooth towards the table with one letter less of memory, and not towards uniform.
+            move = (counts + 10 * move) / (totals + 10)
+
+    # Viterbi, over only those states that the keys allow: at most 256 of the 27⁴.
+    decoded = []
+    for keys in sentences(X_new, X_new[:, 1]):
+        options = [np.array([blank])] * memory + [np.flatnonzero(key_of == key) for key in keys]
+        best, came_from = np.zeros((1,) * memory), []
+        for t in range(len(keys)):
+            block = np.ix_(*options[t : t + memory + 1])
+            moves = (counts[block] + 10 * move[block[1:]]) / (totals[(*block[:-1], 0)] + 10)
+            scores = best[..., None] + np.log(moves)
+            came_from.append(scores.argmax(axis=0))
+            best = scores.max(axis=0)
+        path = list(np.unravel_index(best.argmax(), best.shape))
+        for previous in reversed(came_from):
+            path.insert(0, previous[tuple(path[:memory])])
+        decoded += [letters[choice] for letters, choice in zip(options, path)][memory:]
+    return np.array(decoded)

@@ -33,7 +33,9 @@ def graph(network: dict[str, Any]) -> None:
     show(figure, f"A graph with arrows from {', '.join(f'{a} to {b}' for a, b in links)}.")
 
 
-def beliefs(chances: dict[str, float], title: str) -> None:
+def beliefs(
+    chances: dict[str, float], title: str = "Toast says nothing about fire, until the alarm rings"
+) -> None:
     """The probability of fire under each description of the evidence."""
     figure, axes = canvas(size=(7, 1.2 + 0.42 * len(chances)))
     bars = axes.barh(list(chances), list(chances.values()), color=BLUE)
@@ -70,7 +72,11 @@ def agreement(exact: Sequence[float], sampled: Sequence[float]) -> None:
     show(figure, "Sampled shares against exact probabilities. They scatter more for rare worlds.")
 
 
-def estimates(runs: dict[str, Sequence[float]], exact: float, title: str) -> None:
+def estimates(
+    runs: dict[str, Sequence[float]],
+    exact: float,
+    title: str = "Keeping every sample still leaves a wide scatter",
+) -> None:
     """One row of dots for each sampler, and one dot for each run."""
     figure, axes = canvas(size=(7, 3.2))
     for row, (values, colour, marker) in enumerate(zip(runs.values(), COLOURS, MARKERS)):
@@ -96,3 +102,17 @@ def trellis(words: list[str], tags: list[str], table: np.ndarray, path: Sequence
     figure.legend(loc="outside lower center")
     tagged = ", ".join(f"{word} ({tags[tag]})" for word, tag in zip(words, path))
     show(figure, f"Beliefs about each word's tag as it is read. The best path is: {tagged}.")
+
+
+def keys(pressed: np.ndarray, letters: np.ndarray) -> None:
+    """A panel for each key, with the share of its presses that stand for each of its letters."""
+    figure, panels = canvas(1, 8, size=(9, 2.8), sharey=True)
+    for key, axes in enumerate(panels, start=2):
+        meant, counts = np.unique(letters[pressed == key], return_counts=True)
+        axes.bar([chr(ord("a") + letter) for letter in meant], counts / counts.sum(), color=BLUE)
+        axes.set_xlabel(f"key {key}")
+    panels[0].set_ylabel("share of the key's presses")
+    panels[0].yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+    title = "No key is sure of its letter"
+    figure.suptitle(title)
+    show(figure, f"Bars of how often each of the keys 2 to 9 stands for each letter. {title}.")

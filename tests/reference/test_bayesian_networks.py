@@ -8,6 +8,7 @@ from scipy import stats
 from scipy.special import logsumexp
 
 from course_utils.reference import bayesian_networks as ours
+from coursekit.data import keypad
 
 WORLDS = [dict(zip("abcd", values)) for values in itertools.product([0, 1], repeat=4)]
 
@@ -129,3 +130,21 @@ def test_long_texts_do_not_underflow():
     words = [0, 1, 1] * 500
     assert_allclose(ours.forward(*hmm, words)[1], 1500 * np.log(0.5))
     assert ours.viterbi(*hmm, words) == words
+
+
+@pytest.mark.parametrize("length", [1, 2, 5])
+def test_hindsight_agrees_with_listing_every_path(length):
+    rng = np.random.default_rng(length)
+    start, move, emit = (rng.dirichlet(np.ones(m), n) for m, n in [(3, None), (3, 3), (4, 3)])
+    words = rng.integers(4, size=length).tolist()
+    paths = np.array(list(itertools.product(range(3), repeat=length)))
+    p = start[paths[:, 0]] * move[paths[:, :-1], paths[:, 1:]].prod(1) * emit[paths, words].prod(1)
+    expected = [np.bincount(tags, p) / p.sum() for tags in paths.T]
+    assert_allclose(ours.hindsight(start, move, emit, words), expected)
+
+
+def test_the_same_keys_are_read_by_their_context():
+    texts = ["go home now", "it is good", "it has gone"]  # 4663 is home, good and gone.
+    X, y = keypad.typed(texts * 20)
+    X_new, _ = keypad.typed(texts)
+    assert keypad.spelt(ours.read_keys(X, y, X_new)) == "gohomenowitisgoodithasgone"
