@@ -5,8 +5,11 @@ from typing import Any
 import numpy as np
 from numpy import array
 
-from course_utils.authoring import Cases, Exercise, Rng, call
+from course_utils.authoring import Cases, Exercise, Rng, Scored, call, metrics, sample
 from course_utils.reference import dimensionality as answers
+from coursekit.data import meats
+
+from .data import HIDDEN
 
 
 def perpendicular(rng: Rng, k: int, d: int) -> np.ndarray:
@@ -597,3 +600,161 @@ def short_shortlists(rng: Rng) -> Cases:
 for decomposed in (principal_components, latent_search, word_vectors):
     for mutant in ("full_matrices=None", "full_matrices=True", ", )"):
         decomposed.equivalent(mutant, "The full decomposition only adds vectors after the k kept.")
+
+
+def fit_then_rebuild(fit: Any, X: Any, share: float) -> Any:
+    """(X as the model rebuilds it, the variances) from fit_library_pca({X}, {share})"""
+    from sklearn.base import BaseEstimator
+
+    model, variances = fit(X, share)
+    if not isinstance(model, BaseEstimator):
+        raise TypeError("fit_library_pca must return a scikit-learn model, and then the variances")
+    return model.inverse_transform(model.transform(X)), variances
+
+
+KITE = array([[2.0, 5.0], [8.0, 5.0], [5.0, 4.0], [5.0, 6.0]])
+fit_library_pca = Exercise(
+    answers.fit_library_pca,
+    [call(array([[0.0, 0.0], [6.0, 8.0]]), 0.9), call(KITE, 0.8), call(KITE, 0.95)],
+    driver=fit_then_rebuild,
+)
+fit_library_pca.mistake(
+    "the library's variances",
+    "The model is right, but the library's variances are larger than ours. What does it divide by?",
+    {" * (len(X) - 1) / len(X)": ""},
+)
+fit_library_pca.mistake(
+    "corrected the wrong way",
+    "That makes the library's variances larger still. Ours divide by the larger number.",
+    {"(len(X) - 1) / len(X)": "len(X) / (len(X) - 1)"},
+)
+fit_library_pca.mistake(
+    "shares for variances",
+    "Those are the shares of the total variance, and not the variances themselves.",
+    {"explained_variance_ * (len(X) - 1) / len(X)": "explained_variance_ratio_"},
+)
+fit_library_pca.mistake(
+    "every direction kept",
+    "By default `PCA` keeps every direction, and so reduces nothing. Keep only as many as needed.",
+    {"n_components=share": ""},
+)
+
+
+def share_for(X: np.ndarray, k: int) -> float:
+    """A share of the variance that is well above what k - 1 directions hold, and below k's."""
+    variances = answers.principal_components(X, k)[1]
+    return float((variances.sum() - variances[-1] / 2) / X.var(axis=0).sum())
+
+
+@fit_library_pca.hidden
+def tall_clouds(rng: Rng) -> Cases:
+    """More examples than features."""
+    for n, d, k in [(8, 3, 1), (12, 5, 3), (20, 6, 4)]:
+        X = cloud(rng, n, d)
+        yield call(X, share_for(X, k))
+
+
+@fit_library_pca.hidden
+def wide_clouds(rng: Rng) -> Cases:
+    """More features than examples."""
+    for n, d, k in [(5, 9, 2), (6, 12, 4)]:
+        X = cloud(rng, n, d)
+        yield call(X, share_for(X, k))
+
+
+covered_entry_error = Exercise(
+    answers.covered_entry_error,
+    [
+        call(array([[0.0, 0.0], [2.0, 2.0]]), array([[1.0, 5.0]]), 1),
+        call(
+            array([[0.0, 0.0, 1.0], [2.0, 1.0, 0.0], [1.0, 3.0, 3.0], [4.0, 4.0, 1.0]]),
+            array([[1.0, 2.0, 0.0], [3.0, 0.0, 2.0]]),
+            2,
+        ),
+    ],
+    rtol=1e-4,  # A repair may use `best_tastes`, with a tiny penalty.
+)
+covered_entry_error.bug(
+    """
+    # Learn from the training rows alone, so that the test is fair.
+    mean = X_train.mean(axis=0)
+    V, _ = principal_components(X_train, k)
+
+    # Find the nearest point that the directions can rebuild.
+    offsets = X_new - mean
+    Z = offsets @ V.T
+
+    # Predict each column in turn, and compare with the truth.
+    errors = []
+    for column in range(len(mean)):
+        predicted = Z @ V[:, column]
+        errors.append(predicted - offsets[:, column])
+    return float(np.mean(np.square(errors)))
+    """
+)
+NEAREST = "np.linalg.lstsq(V[:, seen].T, offsets[:, seen].T)[0].T"
+covered_entry_error.mistake(
+    "covered with the mean",
+    "The entry is hidden now, but the coordinates are those of a row that has the mean in its "
+    "place. An unknown entry should not pull the point anywhere.",
+    {NEAREST: "(offsets * seen) @ V.T"},
+)
+covered_entry_error.mistake(
+    "covered with zero",
+    "The entry is hidden now, but the coordinates are those of a row that has a 0 in its place. "
+    "Unknown is not zero.",
+    {NEAREST: "(X_new * seen - mean) @ V.T"},
+)
+covered_entry_error.mistake(
+    "scaled up for the gap",
+    "One factor cannot make up for the missing column, because some columns count for more in a "
+    "direction than others do. That point is not the nearest.",
+    {NEAREST: "(offsets * seen) @ V.T * len(seen) / seen.sum()"},
+)
+covered_entry_error.mistake(
+    "directions from all the rows",
+    "The directions were fitted to the new rows too, so they have seen the covered entries.",
+    {"principal_components(X_train, k)": "principal_components(np.vstack([X_train, X_new]), k)"},
+)
+
+
+@covered_entry_error.hidden
+def new_rows(rng: Rng) -> Cases:
+    """Several new rows, and several directions."""
+    for n, d, k in [(12, 5, 2), (15, 7, 3), (6, 9, 2)]:
+        yield call(cloud(rng, n, d), rng.normal(0, 2, (4, d)), k)
+
+
+@covered_entry_error.hidden
+def one_new_row(rng: Rng) -> Cases:
+    """A single new row, or a single direction."""
+    yield call(cloud(rng, 10, 6), rng.normal(0, 2, (1, 6)), 2)
+    yield call(cloud(rng, 8, 4), rng.normal(0, 2, (3, 4)), 1)
+
+
+def public_meats() -> Any:
+    """The split that the notebook loads."""
+    from coursekit.data import meats
+
+    return meats.split()
+
+
+measure_fat = Scored(
+    answers.measure_fat, public_meats, metrics.mae, top="components of well-prepared spectra"
+)
+measure_fat.baseline("one figure for every sample", 0, "return np.full(len(X_new), np.median(y))")
+measure_fat.baseline(
+    "least squares on principal components",
+    0.4,
+    """
+    V, _ = principal_components(X, 15)
+    known, wanted = (project(spectra, X.mean(axis=0), V) for spectra in (X, X_new))
+    return y.mean() + wanted @ np.linalg.lstsq(known, y - y.mean())[0]
+    """,
+)
+
+
+@measure_fat.hidden
+def hidden_meats(rng: Rng) -> Any:
+    """Public samples to learn from, and samples that only the grader has."""
+    return *sample(rng, 80, *meats.read()), *sample(rng, 78, *meats.read(HIDDEN / "meats.csv"))

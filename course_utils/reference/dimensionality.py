@@ -178,3 +178,66 @@ def recommend(taste: np.ndarray, Q: np.ndarray, rated: np.ndarray, count: int) -
     predicted = Q @ taste
     unrated = [film for film in range(len(Q)) if not rated[film]]
     return sorted(unrated, key=lambda film: -predicted[film])[:count]
+
+
+def fit_library_pca(X: np.ndarray, share: float) -> tuple[object, np.ndarray]:
+    """A scikit-learn PCA fitted to X, (n, d), and the variances along its directions, (k,).
+
+    It keeps the fewest directions that together hold more than `share` of the variance, where
+    0 < share < 1. Directions and variances agree with your `principal_components`.
+
+    >>> model, variances = fit_library_pca(np.array([[0.0, 0.0], [6.0, 8.0]]), 0.9)
+    >>> np.abs(model.components_).round(3), variances.round(3)
+    (array([[0.6, 0.8]]), array([25.]))
+    """
+    from sklearn.decomposition import PCA
+
+    model = PCA(n_components=share).fit(X)
+    # The library divides by n - 1, and we divide by n.
+    return model, model.explained_variance_ * (len(X) - 1) / len(X)
+
+
+def covered_entry_error(X_train: np.ndarray, X_new: np.ndarray, k: int) -> float:
+    """How well PCA with k directions, fitted to X_train, (n, d), predicts entries of X_new, (m, d).
+
+    Each entry is covered in turn. Of all the points that the mean and the directions can rebuild,
+    take the one nearest to what can still be seen of that row, and read the entry from it. There
+    is always just one such point. Return the mean squared error over the m * d entries.
+
+    >>> X_train = np.array([[0.0, 0.0], [2.0, 2.0]])
+    >>> round(covered_entry_error(X_train, np.array([[1.0, 5.0]]), 1), 3)
+    16.0
+    """
+    mean = X_train.mean(axis=0)
+    V, _ = principal_components(X_train, k)
+    offsets = X_new - mean
+    errors = []
+    for column in range(len(mean)):
+        # Without this column the directions are no longer perpendicular and of length 1, so the
+        # coordinates come from least squares, and not from inner products.
+        seen = np.arange(len(mean)) != column
+        Z = np.linalg.lstsq(V[:, seen].T, offsets[:, seen].T)[0].T
+        errors.append(Z @ V[:, column] - offsets[:, column])
+    return float(np.mean(np.square(errors)))
+
+
+def measure_fat(X: np.ndarray, y: np.ndarray, X_new: np.ndarray) -> np.ndarray:
+    """Learn from the spectra X, (n, 100), and their fat y. Return the fat of each row of X_new.
+
+    Fat is a percentage, and the result has shape (m,).
+    """
+
+    def shapes(spectra: np.ndarray) -> np.ndarray:
+        # Scattered light lifts and stretches a whole spectrum. The chemistry is in its shape.
+        return unit_rows(spectra - spectra.mean(axis=1, keepdims=True))
+
+    known = shapes(X)
+    V, variances = principal_components(known, 10)
+
+    def features(spectra: np.ndarray) -> np.ndarray:
+        Z = project(shapes(spectra), known.mean(axis=0), V) / np.sqrt(variances)
+        # Fat is not linear in the coordinates, and 80 samples can afford only a few products.
+        products = [Z[:, i] * Z[:, j] for i in range(3) for j in range(i + 1)]
+        return np.column_stack([np.ones(len(Z)), Z, *products])
+
+    return features(X_new) @ np.linalg.lstsq(features(X), y)[0]

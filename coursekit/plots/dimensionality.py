@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+from matplotlib.collections import LineCollection
 
 from coursekit.plots import BLUE, GREY, MARKERS, ORANGE, canvas, show
 
@@ -59,7 +60,7 @@ def ratings(ks: Sequence[int], misses: dict[str, list[float]], baseline: float) 
     for (name, values), marker in zip(misses.items(), MARKERS):
         axes.plot(ks, values, marker=marker, label=name)
     axes.axhline(baseline, color=GREY, linestyle=":", label="always guessing the mean")
-    axes.set(xlabel="traits", ylabel="typical miss (stars)", xticks=list(ks), ylim=(0, 1.15))
+    axes.set(xlabel="traits", ylabel="RMSE (stars)", xticks=list(ks), ylim=(0, 1.15))
     axes.set_title("Three traits predict the unknown ratings best")
     axes.legend(loc="lower left")
     show(figure, "Error by number of traits. On unknown ratings it is lowest at three.")
@@ -74,3 +75,23 @@ def dates(year: np.ndarray, guesses: dict[str, np.ndarray]) -> None:
     panels[0].set_ylabel("guessed year")
     figure.suptitle("Two numbers date an address about as well as a thousand")
     show(figure, "Guessed against true year for held-out addresses, by how many numbers are kept.")
+
+
+def covered_entries(ks: Sequence[int], errors: Sequence[float]) -> None:
+    best = ks[int(np.argmin(errors))]
+    figure, axes = canvas(size=(7, 3.4))
+    axes.plot(ks, errors, marker="o")
+    axes.set(xlabel="directions kept", ylabel="mean squared error (stars²)", ylim=(0, None))
+    axes.set_title(f"This test says that {best} directions are best")
+    show(figure, f"The error on covered ratings, by directions kept. It is lowest at {best}.")
+
+
+def spectra(wavelengths: np.ndarray, X: np.ndarray, fat: np.ndarray) -> None:
+    figure, axes = canvas(size=(7.5, 4))
+    lines = LineCollection([np.column_stack([wavelengths, row]) for row in X], array=fat, lw=1)
+    axes.add_collection(lines)
+    axes.autoscale()
+    figure.colorbar(lines, label="fat (%)")
+    axes.set(xlabel="wavelength (nanometres)", ylabel="absorbance")
+    axes.set_title("The spectra differ most in height, which is a poor guide to fat")
+    show(figure, "Nearly parallel spectra, coloured by fat. Fatty ones have a bump near 930 nm.")

@@ -94,3 +94,22 @@ def test_recommendations_agree_with_a_stable_sort(rng):
     order = np.argsort(-Q @ taste, kind="stable")
     for count in (3, 30):
         assert ours.recommend(taste, Q, rated, count) == order[~rated[order]][:count].tolist()
+
+
+@pytest.mark.parametrize("share", [0.3, 0.7, 0.95])
+def test_the_library_pca_agrees_with_the_covariance_matrix(rng, share):
+    X = rng.normal(2, [1, 2, 3, 4, 5], (20, 5))
+    eigenvalues = linalg.eigvalsh(np.cov(X.T, bias=True))[::-1]
+    k = 1 + np.sum(np.cumsum(eigenvalues) <= share * eigenvalues.sum())
+    model, variances = ours.fit_library_pca(X, share)
+    assert_allclose(variances, eigenvalues[:k])
+    assert_allclose(model.transform(X).var(axis=0), variances)
+
+
+def test_covered_entries_agree_with_the_leave_one_out_formula(rng):
+    X, new = rng.normal(2, 1, (15, 6)), rng.normal(size=(4, 6))
+    model = PCA(3).fit(X)
+    residuals = new - model.inverse_transform(model.transform(new))
+    leverages = np.sum(model.components_**2, axis=0)
+    expected = np.mean((residuals / (1 - leverages)) ** 2)
+    assert ours.covered_entry_error(X, new, 3) == pytest.approx(expected)
