@@ -6,9 +6,12 @@ from typing import Any
 import numpy as np
 from numpy import array
 
-from course_utils.authoring import Cases, Exercise, Rng, Seed, call, seed
+from course_utils.authoring import Cases, Exercise, Rng, Scored, Seed, call, metrics, sample, seed
 from course_utils.reference import neural_networks as answers
 from course_utils.reference.neural_networks import Layers
+from coursekit.data import garments
+
+from .data import HIDDEN
 
 KINDS = ["relu", "tanh", "sigmoid"]
 SIZES = [(5, 3, 2), (4, 4, 4), (3, 2, 6)]
@@ -581,3 +584,175 @@ def odd_training_runs(rng: Rng) -> Cases:
     yield training_run(rng, (2, 3, 2), [], "relu")
     yield training_run(rng, (3, 2), [1, 1, 1], "relu")
     yield training_run(rng, (2, 3, 3, 2), [4, 1], "tanh")
+
+
+def fit_then_predict(
+    fit: Any, X: Any, y: Any, units: int, kind: str, size: int, eta: float, epochs: int
+) -> Any:
+    """fit_library_network({X}, {y}, {units}, {kind}, {size}, {eta}, {epochs}).predict_proba({X})"""
+    from sklearn.base import BaseEstimator
+
+    model = fit(X, y, units, kind, size, eta, epochs)
+    if not isinstance(model, BaseEstimator):
+        raise TypeError("fit_library_network must return a scikit-learn model")
+    return model.predict_proba(X)
+
+
+X3, Y3 = array([[-1.0], [0.5], [2.0]]), array([0, 1, 2])
+fit_library_network = Exercise(
+    answers.fit_library_network,
+    [
+        call(X3, Y3, 2, "tanh", 2, 0.5, 5),
+        call(X3, Y3, 3, "sigmoid", 1, 0.5, 3),
+        call(X3, Y3, 2, "relu", 3, 1e-5, 30),
+    ],
+    driver=fit_then_predict,
+)
+fit_library_network.mistake(
+    "default solver",
+    "The library's default is Adam, which gives each parameter a step size of its own.",
+    {'solver="sgd",': ""},
+)
+fit_library_network.mistake(
+    "default momentum",
+    "Each of your steps carries on part of the step before. Ours use the latest gradient alone.",
+    {"momentum=0,": ""},
+)
+fit_library_network.mistake(
+    "default penalty",
+    "Very close. The library adds a small penalty on the weights, unless it is told not to.",
+    {"alpha=0,": ""},
+)
+fit_library_network.mistake(
+    "default momentum and penalty",
+    'Even with "sgd", the library adds something to each step, and something to the loss. Read '
+    "every default.",
+    {"momentum=0,": "", "alpha=0,": ""},
+)
+fit_library_network.mistake(
+    "shuffled", "The library shuffles the examples, unless it is told not to.", {"False": "True"}
+)
+fit_library_network.mistake(
+    "library's name for the sigmoid",
+    "The library has another name for the sigmoid.",
+    {'"logistic" if kind == "sigmoid" else kind': "kind"},
+)
+fit_library_network.mistake(
+    "stopped early",
+    "`max_iter` is only a limit. `fit` stops sooner if the loss is falling slowly.",
+    {
+        "random_state=0,": "random_state=0, max_iter=epochs,",
+        "for _ in range(epochs):": "import warnings\n    with warnings.catch_warnings():",
+        "model.partial_fit(X, y, classes=np.unique(y))": (
+            'warnings.simplefilter("ignore"); model.fit(X, y)'
+        ),
+    },
+)
+
+
+@fit_library_network.hidden
+def short_runs(rng: Rng) -> Cases:
+    """Each activation, with several sizes of batch and of step."""
+    for kind, size, step_size, epochs in zip(KINDS, (4, 3, 10), (0.3, 0.6, 1e-5), (3, 4, 25)):
+        X, y = rng.normal(size=(10, 3)), rng.permutation(10) % 4
+        yield call(X, y, 5, kind, size, step_size * rng.uniform(0.8, 1.2), epochs)
+
+
+FLAT_BLOCK, LAST = chain((0.0, 0.0)), [(array([[0.0], [2.0]]), np.zeros(2))]
+residual_gradients = Exercise(
+    answers.residual_gradients,
+    [
+        call(2 * FLAT_BLOCK + LAST, array([[0.0]]), array([0])),
+        call(chain((0.5, 0.0), (-1.0, 1.0), (1.0, -1.0)) + LAST, array([[0.5], [-1.0]]), Y1),
+    ],
+)
+residual_gradients.bug(
+    """
+    # Going forward, keep each block's input and the change that it makes.
+    inputs, changes = [X], []
+    for A, b in layers[:-1]:
+        changes.append(activate(linear(inputs[-1], A, b), "tanh"))
+        inputs.append(inputs[-1] + changes[-1])
+    loss, G = log_loss(linear(inputs[-1], *layers[-1]), y)
+
+    # Going back, take the last layer, and then each block's activation and linear layer.
+    dA, db, G = linear_backward(inputs[-1], layers[-1][0], G)
+    gradients = [(dA, db)]
+    for i in reversed(range(len(changes))):
+        G = activation_backward(changes[i], G, "tanh")
+        dA, db, G = linear_backward(inputs[i], layers[i][0], G)
+        gradients.append((dA, db))
+    return loss, gradients[::-1]
+    """
+)
+residual_gradients.mistake(
+    "shortcut after the slope",
+    "Both of your paths go back through the tanh. Going forward, did both pass through it?",
+    {"G + G_through": "G_scores + G_through"},
+)
+residual_gradients.mistake(
+    "shortcut alone",
+    "A block's input also affects the change that the block makes, and that effect is now lost.",
+    {"G + G_through": "G"},
+)
+residual_gradients.mistake(
+    "one added to the slope",
+    "That is the gradient of Z + tanh(Z), where Z is the linear layer's output. What does a block "
+    "add its tanh to?",
+    {"G_scores = ": "G_scores = G + ", "G + G_through": "G_through"},
+)
+residual_gradients.mistake(
+    "forward pass changed",
+    "Those are the right gradients of an ordinary network. The forward pass was right as it stood.",
+    {"inputs[-1] + changes[-1]": "changes[-1]", "G + G_through": "G_through"},
+)
+
+
+@residual_gradients.hidden
+def two_blocks(rng: Rng) -> Cases:
+    """Two blocks, of several widths."""
+    for n, d, k in SIZES:
+        yield call(network(rng, d, d, d, k), rng.normal(size=(n, d)), rng.integers(k, size=n))
+
+
+@residual_gradients.hidden
+def many_blocks(rng: Rng) -> Cases:
+    """Deeper networks."""
+    for blocks in (3, 6):
+        layers = network(rng, *[3] * (blocks + 1), 4)
+        yield call(layers, rng.normal(size=(5, 3)), rng.integers(4, size=5))
+
+
+def public_pictures() -> Any:
+    """The split that the notebook loads."""
+    from coursekit.data import garments
+
+    return garments.split()
+
+
+sort_garments = Scored(
+    answers.sort_garments,
+    public_pictures,
+    metrics.log_loss,
+    top="a network that is kept from overfitting",
+    forbidden=["sklearn"],
+)
+sort_garments.baseline("a tenth for every class", 0, "return np.full((len(X_new), 10), 0.1)")
+sort_garments.baseline(
+    "the network of section 6, with ten outputs",
+    0.4,
+    """
+    rng = np.random.default_rng(0)
+    layers = [new_layer(196, 16, rng), new_layer(16, 10, rng)]
+    for step_size in [0.2] * 40 + [0.02] * 5:
+        layers = train(layers, X, y, minibatches(len(y), 32, rng), "relu", log_loss, step_size)[0]
+    return np.exp(log_softmax(forward(layers, X_new, "relu")[-1], axis=1))
+    """,
+)
+
+
+@sort_garments.hidden
+def hidden_pictures(rng: Rng) -> Any:
+    """Public pictures to learn from, and pictures that only the grader has."""
+    training = sample(rng, 1500, *garments.read())
+    return *training, *sample(rng, 4000, *garments.read(HIDDEN / "garments.npz"))

@@ -198,3 +198,89 @@ def train(
         layers = moved(layers, backward(layers, values, G, kind), -step_size)
         losses.append(value)
     return layers, losses
+
+
+def fit_library_network(
+    X: np.ndarray, y: np.ndarray, units: int, kind: str, size: int, step_size: float, epochs: int
+) -> object:
+    """A scikit-learn network with one hidden layer of `units`, trained as your `train` would do it.
+
+    It starts from the weights that `random_state=0` gives, and descends the log-loss alone, for
+    exactly `epochs` epochs. The batches are `size` consecutive rows of X, (n, d), never shuffled.
+    y, (n,), holds three or more classes, and `kind` is "relu", "tanh" or "sigmoid".
+
+    >>> model = fit_library_network(np.eye(3), np.array([0, 1, 2]), 4, "tanh", 2, 0.5, 30)
+    >>> model.predict(np.eye(3))
+    array([0, 1, 2])
+    """
+    from sklearn.neural_network import MLPClassifier
+
+    model = MLPClassifier(
+        hidden_layer_sizes=[units],
+        activation="logistic" if kind == "sigmoid" else kind,
+        solver="sgd",
+        momentum=0,
+        alpha=0,
+        batch_size=size,
+        shuffle=False,
+        learning_rate_init=step_size,
+        random_state=0,
+    )
+    # `fit` would stop early if the loss fell slowly.
+    for _ in range(epochs):
+        model.partial_fit(X, y, classes=np.unique(y))
+    return model
+
+
+def residual_gradients(layers: Layers, X: np.ndarray, y: np.ndarray) -> tuple[float, Layers]:
+    """The log-loss of a residual network on X, (n, d), and y, and each layer's gradients (dA, db).
+
+    Every layer but the last is a block, which turns H into H + tanh(linear(H, A, b)), and so has
+    d inputs and d outputs. The last is a linear layer, which gives the scores.
+
+    >>> block, last = (np.zeros((1, 1)), np.zeros(1)), (np.array([[0.0], [2.0]]), np.zeros(2))
+    >>> loss, gradients = residual_gradients([block, block, last], np.zeros((1, 1)), np.array([0]))
+    >>> round(loss, 3), [db for dA, db in gradients]
+    (0.693, [array([1.]), array([1.]), array([-0.5,  0.5])])
+    """
+    inputs, changes = [X], []
+    for A, b in layers[:-1]:
+        changes.append(activate(linear(inputs[-1], A, b), "tanh"))
+        inputs.append(inputs[-1] + changes[-1])
+    loss, G = log_loss(linear(inputs[-1], *layers[-1]), y)
+
+    dA, db, G = linear_backward(inputs[-1], layers[-1][0], G)
+    gradients = [(dA, db)]
+    for i in reversed(range(len(changes))):
+        G_scores = activation_backward(changes[i], G, "tanh")
+        dA, db, G_through = linear_backward(inputs[i], layers[i][0], G_scores)
+        gradients.append((dA, db))
+        # A block's input reaches the loss by two paths, so its gradient is the sum of two.
+        G = G + G_through
+    return loss, gradients[::-1]
+
+
+def sort_garments(X: np.ndarray, y: np.ndarray, X_new: np.ndarray) -> np.ndarray:
+    """Learn from the pictures X, (n, 196), and labels y. Return probabilities for X_new: (m, 10).
+
+    y holds the classes 0 to 9, and each row of the result sums to 1.
+    Use NumPy, SciPy and your own functions: `sklearn` earns nothing here.
+    """
+
+    def mirrored(pictures: np.ndarray) -> np.ndarray:
+        return pictures.reshape(-1, 14, 14)[:, :, ::-1].reshape(-1, 196)
+
+    # A square root brings out the outline of a faint garment, and centring helps the descent.
+    known, wanted = np.sqrt(X) - 0.4, np.sqrt(X_new) - 0.4
+    rng, epochs = np.random.default_rng(0), 70
+    layers = [new_layer(196, 128, rng), new_layer(128, 10, rng)]
+    for epoch in range(epochs):
+        # No picture looks the same twice, so the network cannot learn them by heart.
+        varied = np.where(rng.random((len(y), 1)) < 0.5, mirrored(known), known)
+        varied = varied + rng.uniform(-0.4, 0.4, known.shape)
+        step_size = 0.4 * (1 - epoch / epochs)
+        batches = minibatches(len(y), 32, rng)
+        layers = train(layers, varied, y, batches, "relu", log_loss, step_size)[0]
+    # Average over both views. The network is still a little too sure, so shrink its scores.
+    scores = np.mean([forward(layers, view, "relu")[-1] for view in (wanted, mirrored(wanted))], 0)
+    return np.exp(log_softmax(0.85 * scores, axis=1))

@@ -32,6 +32,18 @@ def activations(z: np.ndarray, values: dict[str, np.ndarray]) -> None:
     show(figure, "ReLU is flat below 0. Tanh and the sigmoid are S-shaped, and flat at both ends.")
 
 
+def pushes(z: Sequence[float], push: dict[str, Sequence[float]]) -> None:
+    labels = ("score of the true class (badly wrong on the left)", "push: minus the gradient")
+    curves(z, push, labels, "Squared error gives up on the worst mistakes")
+
+
+def progress(losses: dict[str, Sequence[float]]) -> None:
+    """The training loss of some runs, at the start and after each epoch."""
+    epochs = range(max(map(len, losses.values())))
+    labels = ("epochs", "training log-loss (nats)")
+    curves(epochs, losses, labels, "Many rough steps beat a few exact ones")
+
+
 def grid() -> np.ndarray:
     """Points in and around the unit square, of shape (80 * 80, 2)."""
     across, up = np.meshgrid(*[np.linspace(-0.3, 1.3, 80)] * 2)
@@ -84,3 +96,15 @@ def features(A: np.ndarray, H: np.ndarray, names: np.ndarray, leaning: np.ndarra
     show(
         figure, "Weights of eight hidden units as pictures, over their mean output for each digit."
     )
+
+
+def wardrobe(X: np.ndarray, y: np.ndarray, kinds: Sequence[str]) -> None:
+    """Four pictures of each kind of garment."""
+    figure, panels = canvas(1, len(kinds), size=(9, 4.1))
+    for label, (axes, kind) in enumerate(zip(panels, kinds)):
+        pictures = X[y == label][:4].reshape(4, 14, 14)
+        axes.imshow(np.vstack([np.pad(p, 1) for p in pictures]), cmap="Greys", vmin=0, vmax=1)
+        axes.set_title(f"{label}\n{kind}", fontsize=10)
+        axes.set_axis_off()
+    figure.suptitle("Trousers are easy to tell, but pullovers, coats and shirts look alike")
+    show(figure, "Four pictures of 14 by 14 pixels for each of ten kinds. Shoes face either way.")

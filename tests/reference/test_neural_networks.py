@@ -103,3 +103,32 @@ def test_an_epoch_visits_every_example_once():
     assert [len(batch) for batch in batches] == [5, 5, 5, 5, 3]
     order = np.concatenate(batches).tolist()
     assert order != sorted(order) == list(range(23))
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_the_library_network_takes_our_steps(problem, kind):
+    _, X, y = problem
+
+    def layers_after(epochs):
+        model = ours.fit_library_network(X, y, 5, kind, 4, 0.3, epochs)
+        return [(A.T, b) for A, b in zip(model.coefs_, model.intercepts_)]
+
+    batches = 3 * np.split(np.arange(9), [4, 8])
+    expected = ours.train(layers_after(1), X, y, batches, kind, ours.log_loss, 0.3)[0]
+    assert_allclose(flat(layers_after(4)), flat(expected))
+
+
+def test_residual_gradients_agree_with_finite_differences(problem):
+    _, X, y = problem
+    rng = np.random.default_rng(1)
+    layers = [ours.new_layer(2, outputs, rng) for outputs in (2, 2, 2, 3)]
+
+    def loss(vector):
+        H, (*blocks, (last, offset)) = X, shaped(vector, layers)
+        for A, b in blocks:
+            H = H + np.tanh(H @ A.T + b)
+        return metrics.log_loss(y, special.softmax(H @ last.T + offset, axis=1))
+
+    value, gradients = ours.residual_gradients(layers, X, y)
+    assert_allclose(value, loss(flat(layers)))
+    assert_allclose(flat(gradients), optimize.approx_fprime(flat(layers), loss), atol=1e-6)
