@@ -650,3 +650,200 @@ def exploring_episodes(rng: Rng) -> Cases:
         for s in (2, 1, 0):
             Q[s] += discount * Q[s + 1].max()
         yield call(maze, 0, Q, epsilon, rng.uniform(0.2, 0.8), discount, seed(rng), 250)
+
+
+def solution(plan: Any, P: Any, R: Any, discount: float) -> Any:
+    """plan_with_library({P}, {R}, {discount}).x"""
+    from scipy.optimize import OptimizeResult
+
+    result = plan(P, R, discount)
+    if not isinstance(result, OptimizeResult):
+        raise TypeError("plan_with_library must return the result of linprog")
+    return result.x
+
+
+plan_with_library = Exercise(
+    answers.plan_with_library,
+    [call(*TOY, 0.5), call(*LONE, 0.75), call(TOY[0], TOY[1] - 2, 0.25)],
+    driver=solution,
+    atol=1e-6,
+)
+plan_with_library.mistake(
+    "default bounds",
+    "Negative values came out wrong. Read what `linprog` assumes about its unknowns.",
+    {", bounds=(None, None)": ""},
+)
+plan_with_library.mistake(
+    "no solution",
+    "The solver found no minimum, and the result's `message` says why. Check which way your "
+    "inequalities point, and that the sum is made small and not large.",
+    {"np.vstack(rows), -R.ravel()": "-np.vstack(rows), R.ravel()"},
+)
+plan_with_library.mistake(
+    "rewards not negated",
+    "Those are the values of a world with the opposite rewards. A term changes sign when it "
+    "crosses an inequality.",
+    {"-R.ravel()": "R.ravel()"},
+)
+plan_with_library.mistake(
+    "rewards in another order",
+    "The rows of the matrix and the rewards list the states and actions in different orders.",
+    {"R.ravel()": "R.T.ravel()"},
+)
+
+
+@plan_with_library.hidden
+def gains_and_losses(rng: Rng) -> Cases:
+    """Worlds with positive values, and worlds with negative ones."""
+    for (states, actions), shift in zip(SIZES, (2, -4, 0, -4)):
+        P, R = world(rng, states, actions)
+        yield call(P, R + shift, rng.uniform(0.5, 0.95))
+
+
+learn_from_log = Exercise(
+    answers.learn_from_log,
+    [
+        call([(0, 0, 1.0, 1, False, True), (1, 0, 8.0, 0, True, False)], (2, 1), 0.5, 0.5, 1),
+        call([(0, 0, 4.0, 0, True, False)], (1, 1), 0.5, 0.5, 2),
+        call(
+            [(0, 1, 0.0, 1, False, False), (1, 0, 4.0, 0, True, True), (0, 0, 2.0, 0, False, True)],
+            (2, 2),
+            0.25,
+            0.8,
+            2,
+        ),
+    ],
+)
+learn_from_log.bug(
+    """
+    Q = np.zeros(shape)
+    for _ in range(passes):
+        # Going backwards carries the news of a reward along a whole drive in one pass.
+        for record in reversed(log):
+            state, action, reward, next_state, finished, stopped = record
+            # The next record belongs to another drive if this one has ended.
+            done = finished or stopped
+            move = (state, action, reward, next_state, done)
+            Q[state, action] = q_update(Q, move, step_size, discount)
+    return Q
+    """
+)
+learn_from_log.mistake(
+    "stopped moves thrown away",
+    "The last move of a stopped drive is as real as any other, and must be learned from.",
+    {"in reversed(log)": "in [r for r in reversed(log) if r[4] or not r[5]]"},
+)
+learn_from_log.mistake(
+    "nothing ever ends",
+    "The robot now expects more rewards after it has reached the ship or the water.",
+    {"next_state, finished)": "next_state, False)"},
+)
+learn_from_log.mistake(
+    "finished just in time",
+    "A robot can reach the ship or the water on the very move at which its time is up.",
+    {"next_state, finished)": "next_state, finished and not _stopped)"},
+)
+
+
+def records(rng: Rng, count: int, shape: tuple[int, int], limit: int) -> list[tuple]:
+    """Made-up moves, of which every fifth finishes and every `limit`th is stopped."""
+    states, actions, arrivals = rng.integers([*shape, shape[0]], size=(count, 3)).T.tolist()
+    rewards = rng.normal(1, 2, count).tolist()
+    flags = [(t % 5 == 4, t % limit == limit - 1) for t in range(count)]
+    return [(*move, *flag) for *move, flag in zip(states, actions, rewards, arrivals, flags)]
+
+
+@learn_from_log.hidden
+def short_drives(rng: Rng) -> Cases:
+    """Drives that finish, drives that are stopped, and drives that do both."""
+    for count, shape, passes in [(20, (3, 2), 2), (40, (4, 3), 1), (30, (2, 4), 3)]:
+        log = records(rng, count, shape, 3)
+        yield call(log, shape, rng.uniform(0.2, 0.8), rng.uniform(0.5, 0.95), passes)
+
+
+@learn_from_log.hidden
+def single_moves(rng: Rng) -> Cases:
+    """Drives of one move each."""
+    for shape in [(3, 1), (2, 2)]:
+        yield call(records(rng, 15, shape, 1), shape, rng.uniform(0.2, 0.8), 0.9, 2)
+
+
+def scattered(rng: Rng, rows: int, columns: int, marks: str) -> list[str]:
+    """A yard with these marks at random, in which a parcel can be delivered."""
+    while True:
+        squares = rng.permutation(list(f"DS{marks}".ljust(rows * columns, ".")))
+        yard = ["".join(row) for row in squares.reshape(rows, columns)]
+        if answers.parcels_delivered(yard, 0.0, 10)[-1]:
+            return yard
+
+
+parcels_delivered = Exercise(
+    answers.parcels_delivered,
+    [
+        call(["DPS"], 0.4, 3),
+        call(["P.DPS"], 0.0, 7),
+        call(["P#.", "D.S"], 0.0, 5),
+        call([".P#", "D~S", "P.."], 0.2, 8),
+        call(["S", "D"], 0.5, 0),
+    ],
+)
+parcels_delivered.mistake(
+    "slips never go the chosen way",
+    "A slip draws from all four directions, so it sometimes gives the one that the robot chose.",
+    {"    P, R = ((1 - slip)": "    slip = slip * 4 / 3\n    P, R = ((1 - slip)"},
+)
+parcels_delivered.mistake(
+    "parcels counted, not remembered",
+    "The robot collects the same parcel more than once. How many it has is not enough to know.",
+    {"load | found": "min(2 * load + 1, 2 ** len(parcels) - 1) if found else load"},
+)
+parcels_delivered.mistake(
+    "all or nothing",
+    "The robot need not collect every parcel. When time is short, it delivers what it can.",
+    {"load.bit_count()": "len(parcels) * (load.bit_count() == len(parcels))"},
+)
+parcels_delivered.mistake(
+    "discounted",
+    "A parcel counts in full whenever it arrives, so long as the ship is still there.",
+    {"values[-1], 1)": "values[-1], 0.95)"},
+)
+parcels_delivered.mistake(
+    "drives through crates",
+    "A crate stops the robot, as the edge of the yard does.",
+    {'if mark == "#":': "if target not in squares:"},
+)
+parcels_delivered.mistake(
+    "harmless water",
+    "The water is not a wall. A robot that enters it is lost, with its parcels.",
+    {'if mark == "#":': 'if mark in "#~":'},
+)
+
+
+@parcels_delivered.hidden
+def one_parcel(rng: Rng) -> Cases:
+    """One parcel, in a yard with water."""
+    for rows, columns, moves in [(2, 4, 10), (3, 3, 12), (4, 3, 15)]:
+        yield call(scattered(rng, rows, columns, "P~~"), rng.uniform(0.05, 0.5), moves)
+
+
+@parcels_delivered.hidden
+def several_parcels(rng: Rng) -> Cases:
+    """Several parcels, not always worth the time or the risk."""
+    yield call(scattered(rng, 3, 4, "PP~~"), rng.uniform(0.1, 0.5), 14)
+    yield call(scattered(rng, 4, 4, "PPP~~"), rng.uniform(0.1, 0.5), 20)
+    yield call(["P..D.PS"], 0.0, 10)
+
+
+@parcels_delivered.hidden
+def crates_and_corridors(rng: Rng) -> Cases:
+    """Crates, a parcel beyond the ship, and no parcels at all."""
+    yield call(["D#P", ".#.", "..S", "P#~"], rng.uniform(0.1, 0.5), 16)
+    yield call(list("DPSP"), rng.uniform(0.1, 0.5), 8)
+    yield call(["D.S"], 0.1, 4)
+
+
+@parcels_delivered.hidden
+def large_yards(rng: Rng) -> Cases:
+    """Large yards, up to four parcels, and long deadlines."""
+    yield call(scattered(rng, 5, 7, "PPPP####~~~~"), rng.uniform(0.05, 0.3), 60)
+    yield call(scattered(rng, 7, 6, "PP#####~~~"), 1.0, 30)

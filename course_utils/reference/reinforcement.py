@@ -192,3 +192,86 @@ def q_episode(
         state, total = next_state, total + reward
         if done:
             return Q, total
+
+
+def plan_with_library(P: np.ndarray, R: np.ndarray, discount: float) -> object:
+    """The result of a call to `scipy.optimize.linprog`, whose `x` holds the optimal values, (S,).
+
+    P has shape (S, A, S), and R has shape (S, A). The discount is below 1.
+
+    >>> P = np.array([[[1.0, 0.0], [0.5, 0.5]], [[0.0, 1.0], [0.0, 1.0]]])
+    >>> plan_with_library(P, np.array([[1.0, 0.0], [4.0, 4.0]]), 0.5).x.round(3)
+    array([2.667, 8.   ])
+    """
+    from scipy.optimize import linprog
+
+    # One row for each state and action says that discount * P[s, a] @ V - V[s] <= -R[s, a].
+    states = len(P)
+    rows = discount * P - np.eye(states)[:, None]
+    # By default every unknown must be 0 or more, but a value can be negative.
+    return linprog(np.ones(states), np.vstack(rows), -R.ravel(), bounds=(None, None))
+
+
+def learn_from_log(
+    log: list[tuple[int, int, float, int, bool, bool]],
+    shape: tuple[int, int],
+    step_size: float,
+    discount: float,
+    passes: int,
+) -> np.ndarray:
+    """A table Q, of the given shape (S, A), for a robot that may drive for as long as it likes.
+
+    A record is (state, action, reward, next_state, finished, stopped). `finished` says that the
+    move reached the ship or the water, and then next_state means nothing. `stopped` says that the
+    test drive's time was up. Both may be true. Start from zeros, and in each pass make one
+    Q-learning update for every record, from the last to the first.
+
+    >>> log = [(0, 0, 0.0, 1, False, False), (1, 0, 8.0, 0, True, False)]
+    >>> learn_from_log(log, (2, 1), 0.5, 0.5, 1)
+    array([[1.],
+           [4.]])
+    """
+    Q = np.zeros(shape)
+    for _ in range(passes):
+        for state, action, reward, next_state, finished, _stopped in reversed(log):
+            # When only the time is up, the next state is worth as much as it ever was.
+            move = (state, action, reward, next_state, finished)
+            Q[state, action] = q_update(Q, move, step_size, discount)
+    return Q
+
+
+def parcels_delivered(yard: list[str], slip: float, moves: int) -> np.ndarray:
+    """The expected number of parcels that the best policy delivers, for each deadline.
+
+    Entry t of the result, (moves + 1,), is for a ship that sails after t moves. The yard's rows
+    have equal lengths. It has one D, one S, at most 4 of P, and at most 50 squares. moves <= 60.
+
+    >>> parcels_delivered(["DPS"], 0.4, 3)
+    array([0.   , 0.   , 0.49 , 0.735])
+    """
+    squares = {(r, c): mark for r, row in enumerate(yard) for c, mark in enumerate(row)}
+    parcels = [square for square, mark in squares.items() if mark == "P"]
+    # A state is a square and a load. Bit i of the load says whether parcel i has been collected.
+    states = [(square, load) for square in squares for load in range(2 ** len(parcels))]
+    number = {state: s for s, state in enumerate(states)}
+
+    # First describe a dry yard. A move that ends the trip leads to no state, so nothing follows it.
+    P, R = np.zeros((len(states), 4, len(states))), np.zeros((len(states), 4))
+    for s, ((r, c), load) in enumerate(states):
+        for a, target in enumerate([(r - 1, c), (r, c + 1), (r + 1, c), (r, c - 1)]):
+            mark = squares.get(target, "#")
+            if mark == "#":
+                P[s, a, s] = 1
+            elif mark == "S":
+                R[s, a] = load.bit_count()
+            elif mark != "~":
+                found = 2 ** parcels.index(target) if mark == "P" else 0
+                P[s, a, number[target, load | found]] = 1
+    P, R = ((1 - slip) * table + slip * table.mean(axis=1, keepdims=True) for table in (P, R))
+
+    # After t sweeps, a value is the best that can be done with t moves left.
+    values = [np.zeros(len(states))]
+    for _ in range(moves):
+        values.append(action_values(P, R, values[-1], 1).max(axis=1))
+    depot = next(square for square, mark in squares.items() if mark == "D")
+    return np.array(values)[:, number[depot, 0]]

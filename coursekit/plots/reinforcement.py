@@ -5,7 +5,19 @@ from matplotlib.axes import Axes
 from matplotlib.patches import Rectangle
 
 from coursekit.data import quay
-from coursekit.plots import BLACK, BLUE, DIVERGING, GREEN, GREY, MARKERS, RED, STYLES, canvas, show
+from coursekit.plots import (
+    BLACK,
+    BLUE,
+    DIVERGING,
+    GREEN,
+    GREY,
+    MARKERS,
+    ORANGE,
+    RED,
+    STYLES,
+    canvas,
+    show,
+)
 
 
 def _board(axes: Axes, title: str) -> None:
@@ -113,3 +125,25 @@ def sinkings(sank: dict[str, np.ndarray]) -> None:
     show(
         figure, "Sinkings by trip. They fall to zero for the greedy learners, but not with ε = 0.2."
     )
+
+
+def weather(plans: dict[str, np.ndarray]) -> None:
+    routes(plans, "Rain moves the best route away from the water")
+
+
+def deadlines(yard: list[str], curves: dict[str, np.ndarray]) -> None:
+    """The yard, and the parcels that can be expected from it by each deadline."""
+    figure, (chart, axes) = canvas(1, 2, size=(9, 3.4), width_ratios=[2, 3])
+    for (row, column), mark in np.ndenumerate([list(row) for row in yard]):
+        colour = {"~": BLUE, "S": GREEN, "#": BLACK, "P": ORANGE}.get(mark, "none")
+        chart.add_patch(Rectangle((column - 0.5, row - 0.5), 1, 1, fc=colour, ec=GREY, lw=0.5))
+        ink = "white" if mark in "~S#" else BLACK
+        chart.text(column, row, mark.strip("."), color=ink, ha="center", va="center")
+    chart.set(xlim=(-0.52, len(yard[0]) - 0.48), ylim=(len(yard) - 0.48, -0.52), aspect="equal")
+    chart.set_axis_off()
+    for (label, curve), style in zip(curves.items(), STYLES):
+        axes.plot(curve, style, drawstyle="steps-post", label=label)
+    axes.set(xlabel="moves until the ship sails", ylabel="expected parcels delivered")
+    axes.legend(loc="upper left")
+    figure.suptitle("More time brings more parcels, but cannot remove all the risk of rain")
+    show(figure, "A yard, and parcels delivered by deadline: in steps when dry, lower when wet.")

@@ -1,3 +1,4 @@
+import functools
 import itertools
 
 import numpy as np
@@ -107,3 +108,39 @@ def test_exploring_is_the_same_as_slipping():
     exploring = ours.evaluate_policy(*quay.model(0), ours.greedy_policy(Q, 0.2), 0.95)
     slipping = ours.evaluate_policy(*quay.model(0.2), ours.greedy_policy(Q, 0), 0.95)
     assert_allclose(exploring, slipping, atol=1e-12)
+
+
+@pytest.mark.parametrize("slip", [0.0, 0.9])
+def test_the_linear_program_agrees_with_value_iteration(slip):
+    P, R = quay.model(slip)
+    values = ours.value_iteration(P, R, 0.9, 400)
+    assert_allclose(ours.plan_with_library(P, R, 0.9).x, values, atol=1e-6)
+
+
+def test_a_log_of_stopped_drives_teaches_the_planned_values():
+    step = quay.simulator(0.0, np.random.default_rng(0))
+    log = []
+    for state, action in np.ndindex(quay.START + 1, 4):
+        arrival, reward, finished = step(state, action)
+        log.append((state, action, reward, arrival, finished, True))
+    Q = ours.learn_from_log(log, (quay.STATES, 4), 1.0, 0.9, 20)
+    assert_allclose(Q.max(axis=1), ours.value_iteration(*quay.model(0.0), 0.9, 20))
+
+
+@pytest.mark.parametrize("slip", [0.0, 0.3])
+def test_the_parcels_delivered_agree_with_a_search_of_the_game_tree(slip):
+    yard = ["P.#P", "D~..", ".P.S"]
+
+    @functools.cache
+    def best(place, held, left):
+        mark = yard[place[0]][place[1]]
+        if mark in "S~" or not left:
+            return len(held) * (mark == "S")
+        held, outcomes = held | {place} if mark == "P" else held, []
+        for r, c in np.add(place, quay.MOVES).tolist():
+            is_free = 0 <= r < 3 and 0 <= c < 4 and yard[r][c] != "#"
+            outcomes.append(best((r, c) if is_free else place, held, left - 1))
+        return (1 - slip) * max(outcomes) + slip * np.mean(outcomes)
+
+    expected = [best((1, 0), frozenset(), t) for t in range(16)]
+    assert_allclose(ours.parcels_delivered(yard, slip, 15), expected)
