@@ -6,8 +6,11 @@ from typing import Any
 import numpy as np
 from numpy import array
 
-from course_utils.authoring import Cases, Exercise, Rng, Seed, call, seed
+from course_utils.authoring import Cases, Exercise, Rng, Scored, Seed, call, metrics, sample, seed
 from course_utils.reference import naive_bayes as answers
+from coursekit.data import splice
+
+from .data import HIDDEN
 
 
 def labels(rng: Rng, n: int, k: int) -> np.ndarray:
@@ -553,3 +556,177 @@ def zero_scores(rng: Rng) -> Cases:
         X, y = whole_numbers(rng, 9, 2)
         X[:3], y[:3] = 0, 1
         yield call(whole_numbers(rng, 6, 2)[0], np.arange(6) % 2, X, y, sizes)
+
+
+def fit_then_predict(fit: Any, X: Any, y: Any, extra: float, X_new: Any) -> Any:
+    """fit_library_bayes({X}, {y}, {extra}).predict_proba({X_new})"""
+    from sklearn.naive_bayes import GaussianNB
+
+    model = fit(X, y, extra)
+    if not isinstance(model, GaussianNB):
+        raise TypeError("fit_library_bayes must return a GaussianNB")
+    return model.predict_proba(X_new)
+
+
+fit_library_bayes = Exercise(
+    answers.fit_library_bayes,
+    [
+        call(array([[1.0], [9.0], [5.0]]), array([0, 1, 0]), 0.5, array([[7.0]])),
+        call(TABLE, array([0, 1, 0, 1, 0]), 2.0, array([[3.0, 1.0], [6.0, 2.0]])),
+    ],
+    driver=fit_then_predict,
+)
+fit_library_bayes.mistake(
+    "default smoothing",
+    "`extra` has no effect. By default the library adds almost nothing to the variances.",
+    {"var_smoothing=extra / X.var(axis=0).max()": ""},
+)
+fit_library_bayes.mistake(
+    "extra passed as it is",
+    "`var_smoothing` is not the amount that is added. It is a share of something in the data.",
+    {" / X.var(axis=0).max()": ""},
+)
+fit_library_bayes.mistake(
+    "variance of the whole table",
+    "That is right for one feature only. The library looks at each column's variance separately.",
+    {"X.var(axis=0).max()": "X.var()"},
+)
+fit_library_bayes.mistake(
+    "variance within a class",
+    "The library measures its share against a variance over all the examples, not within a class.",
+    {"X.var(axis=0).max()": "fit_bells(X, y, y.max() + 1, 0.0)[1].max()"},
+)
+
+
+def uneven_columns(rng: Rng, n: int, d: int, k: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """X, y and new examples, in columns of different sizes."""
+    rows = rng.normal(size=(n + 3, d)) * rng.permutation(np.linspace(4, 1, d))
+    return rows[:n], labels(rng, n, k), rows[n:]
+
+
+@fit_library_bayes.hidden
+def several_scales(rng: Rng) -> Cases:
+    """Features on different scales."""
+    for n, d, k in SIZES:
+        X, y, X_new = uneven_columns(rng, n, d, k)
+        yield call(X, y, rng.uniform(0.5, 2), X_new)
+
+
+@fit_library_bayes.hidden
+def constant_column(rng: Rng) -> Cases:
+    """A feature that never varies."""
+    for k in (2, 3):
+        X, y, X_new = uneven_columns(rng, 12, 3, k)
+        X[:, 1] = 2.0
+        yield call(X, y, rng.uniform(0.5, 2), X_new)
+
+
+CHECKLISTS = array([[1, 0], [1, 1], [0, 0], [0, 1], [1, 1]])
+bernoulli_posteriors = Exercise(
+    answers.bernoulli_posteriors,
+    [
+        call(array([[1], [1], [0], [1]]), array([1, 1, 0, 0]), 2, 1.0, array([[1], [0]])),
+        call(CHECKLISTS, array([1, 1, 0, 2, 1]), 3, 0.5, array([[0, 0], [1, 0]])),
+    ],
+    forbidden=["sklearn"],
+)
+bernoulli_posteriors.bug(
+    """
+    # How often each feature is 1 in each class.
+    sizes = np.bincount(y)
+    ones = np.array([X[y == c].sum(axis=0) for c in range(k)])
+
+    # A feature has two values, and each gets a pseudo-count.
+    chances = (ones + alpha) / (sizes[:, None] + 2 * alpha)
+
+    # The features are independent within a class, so their chances multiply.
+    # Add logs, because the product could underflow.
+    evidence = X_new @ np.log(chances).T
+    scores = evidence + np.log(class_priors(y, k))
+    return posteriors(scores)
+    """
+)
+bernoulli_posteriors.mistake(
+    "chances made to sum to 1",
+    "That is the multinomial model, in which the features compete for one draw. Here each feature "
+    "has a coin of its own.",
+    "return posteriors(word_scores(X_new, class_priors(y, k), word_chances(X, y, k, alpha)))",
+)
+bernoulli_posteriors.mistake(
+    "0 recoded as -1",
+    "A 0 now counts, but as one over the chance of a 1. That is not a probability.",
+    {"np.log(1 - chances)": "-np.log(chances)"},
+)
+bernoulli_posteriors.mistake(
+    "chances swapped",
+    "Every feature now counts, but a 1 is given the chance of a 0, and the reverse.",
+    {"(ones + alpha)": "(sizes[:, None] - ones + alpha)"},
+)
+bernoulli_posteriors.mistake(
+    "priors dropped",
+    "The evidence is right, but the classes are treated as equally common. The priors were not "
+    "the cause.",
+    {" + np.log(class_priors(y, k))": ""},
+)
+
+
+@bernoulli_posteriors.hidden
+def checklists(rng: Rng) -> Cases:
+    """Several features and classes."""
+    for n, d, k in [(9, 4, 2), (13, 3, 3), (21, 6, 4)]:
+        X, X_new = rng.integers(2, size=(n, d)), rng.permutation(4 * d).reshape(4, d) % 2
+        yield call(X, labels(rng, n, k), k, rng.uniform(0.3, 2), X_new)
+
+
+@bernoulli_posteriors.hidden
+def extreme_checklists(rng: Rng) -> Cases:
+    """Examples that are all 0 or all 1, and thousands of features."""
+    X, y = rng.integers(2, size=(11, 5)), labels(rng, 11, 3)
+    yield call(X, y, 3, rng.uniform(0.3, 2), array([[0] * 5, [1] * 5]))
+    # Heavy smoothing keeps the posteriors away from 0 and 1.
+    X, X_new = rng.integers(2, size=(2, 5, 2000))
+    yield call(X, labels(rng, 5, 2), 2, rng.uniform(40, 60), X_new)
+
+
+def public_sequences() -> Any:
+    """The split that the notebook loads."""
+    from coursekit.data import splice
+
+    return splice.split()
+
+
+find_cuts = Scored(
+    answers.find_cuts,
+    public_sequences,
+    metrics.log_loss,
+    top="naive Bayes with well-chosen features",
+    forbidden=["sklearn"],
+)
+find_cuts.baseline(
+    "the priors, for every sequence", 0, "return np.tile(class_priors(y, 3), (len(X_new), 1))"
+)
+EVERY_PLACE = """
+    def words(sequences):
+        letters = np.array([list(sequence) for sequence in sequences])
+        return np.hstack([letters == letter for letter in "ACGT"]).astype(int)
+
+    scores = word_scores(words(X_new), class_priors(y, 3), word_chances(words(X), y, 3, 1.0))
+    return posteriors({})
+    """
+find_cuts.baseline("plain naive Bayes on all 60 places", 0.4, EVERY_PLACE.format("scores"))
+find_cuts.baseline("the same, but less sure of itself", 0.7, EVERY_PLACE.format("scores / 1.5"))
+TRAINED_ON = [46, 22, 22]
+
+
+@find_cuts.hidden
+def hidden_sequences(rng: Rng) -> Any:
+    """Public sequences to learn from, and sequences that only the grader has."""
+    X, y = splice.read()
+    # With class sizes left to chance, one may be so small that two rungs nearly meet.
+    drawn = [rng.choice(np.flatnonzero(y == c), n, replace=False) for c, n in enumerate(TRAINED_ON)]
+    chosen = rng.permutation(np.concatenate(drawn))
+    return (
+        [X[i] for i in chosen],
+        y[chosen],
+        *sample(rng, 2000, *splice.read(HIDDEN / "splice.csv")),
+    )

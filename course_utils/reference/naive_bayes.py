@@ -175,3 +175,64 @@ def learning_curve(
         w, b = learn(X_train[:size], y_train[:size])
         errors.append(float(np.mean((X_new @ w + b >= 0) != y_new)))
     return errors
+
+
+def fit_library_bayes(X: np.ndarray, y: np.ndarray, extra: float) -> object:
+    """A scikit-learn `GaussianNB`, fitted to X, (n, d), and y, that adds `extra` to each variance.
+
+    Its `predict_proba` agrees with your `fit_bells`, `bell_scores` and `posteriors`.
+    Every class occurs in y, `extra` is above 0, and at least one column of X varies.
+
+    >>> model = fit_library_bayes(np.array([[1.0], [9.0], [5.0]]), np.array([0, 1, 0]), 0.5)
+    >>> model.var_
+    array([[4.5],
+           [0.5]])
+    """
+    from sklearn.naive_bayes import GaussianNB
+
+    # The library adds `var_smoothing` times the largest variance of any column.
+    return GaussianNB(var_smoothing=extra / X.var(axis=0).max()).fit(X, y)
+
+
+def bernoulli_posteriors(
+    X: np.ndarray, y: np.ndarray, k: int, alpha: float, X_new: np.ndarray
+) -> np.ndarray:
+    """Bernoulli naive Bayes, learned from X, (n, d), and y: posteriors, (m, k), for X_new, (m, d).
+
+    Every feature is 0 or 1, and every class occurs in y. Within a class, each feature's chance of
+    being 1 is estimated with a pseudo-count of alpha > 0 for both values. There may be thousands
+    of features. `sklearn` earns nothing here.
+
+    >>> X, y = np.array([[1], [1], [0], [1]]), np.array([1, 1, 0, 0])
+    >>> bernoulli_posteriors(X, y, 2, 1.0, np.array([[1], [0]])).round(3)
+    array([[0.4  , 0.6  ],
+           [0.667, 0.333]])
+    """
+    sizes = np.bincount(y)
+    ones = np.array([X[y == c].sum(axis=0) for c in range(k)])
+    chances = (ones + alpha) / (sizes[:, None] + 2 * alpha)
+    # Every coin is tossed, so a 0 is evidence too. In a bag of words it adds nothing.
+    evidence = X_new @ np.log(chances).T + (1 - X_new) @ np.log(1 - chances).T
+    return posteriors(evidence + np.log(class_priors(y, k)))
+
+
+def find_cuts(X: list[str], y: np.ndarray, X_new: list[str]) -> np.ndarray:
+    """Learn from the sequences X and their labels y, 0 to 2. Return probabilities for X_new.
+
+    A sequence is a string of 60 letters, each A, C, G or T. The result has a row for each new
+    sequence, of three probabilities that sum to 1.
+    Use NumPy and your own functions: `sklearn` earns nothing here.
+    """
+
+    def words(sequences: list[str]) -> np.ndarray:
+        # The signals lie just around the cut, and in a run of C and T before an intron ends.
+        # Further out, the estimated chances differ mostly by luck, and would only add noise.
+        letters = np.array([list(sequence[18:36]) for sequence in sequences])
+        # A "word" is a letter at a place.
+        return np.hstack([letters == letter for letter in "ACGT"]).astype(int)
+
+    # Some letters are all but compulsory at a cut. Light smoothing lets their absence count.
+    chances = word_chances(words(X), y, 3, 0.4)
+    scores = word_scores(words(X_new), class_priors(y, 3), chances)
+    # Chances from so few examples are partly luck, so be a little less sure than the model is.
+    return posteriors(scores / 1.25)

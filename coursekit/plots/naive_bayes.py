@@ -4,8 +4,10 @@ from collections.abc import Callable, Sequence
 from statistics import NormalDist
 
 import numpy as np
+from matplotlib.colors import ListedColormap
+from matplotlib.patches import Patch
 
-from coursekit.plots import BLACK, BLUE, DIVERGING, GREY, MARKERS, ORANGE, canvas, show
+from coursekit.plots import BLACK, BLUE, DIVERGING, GREY, MARKERS, ORANGE, SKY, canvas, show
 
 CLASSES = [("benign", BLUE, "-"), ("malignant", ORANGE, "--")]
 NAMED = ["the", "and", "movie", "film", "bad", "too", "dull", "boring", "best", "moving", "warm"]
@@ -117,3 +119,24 @@ def races(curves: dict[str, tuple[Sequence[int], Sequence[float], Sequence[float
     panels[0].legend()
     figure.suptitle("Naive Bayes leads while examples are few for the number of features")
     show(figure, "Learning curves. Logistic regression pulls ahead on tumours, but not on reviews.")
+
+
+def sequences(strings: Sequence[str], y: np.ndarray, names: Sequence[str]) -> None:
+    """A panel for each class, with a row of coloured letters for each sequence."""
+    colours = {"A": ORANGE, "C": SKY, "G": BLACK, "T": "#EEEEEE"}
+    codes = np.array([["ACGT".index(letter) for letter in string] for string in strings])
+    figure, panels = canvas(len(names), size=(8, 6), sharex=True, height_ratios=np.bincount(y))
+    palette = ListedColormap(list(colours.values()))
+    for c, (axes, name) in enumerate(zip(panels, names)):
+        extent = (0.5, codes.shape[1] + 0.5, 0, 1)
+        axes.imshow(codes[y == c], palette, aspect="auto", interpolation="nearest", extent=extent)
+        axes.set(ylabel=f"{c}: {name}\n({np.sum(y == c)} rows)", yticks=[])
+    panels[-1].set(xlabel="place in the sequence", xticks=[1, 10, 20, 30, 40, 50, 60])
+    key = [Patch(facecolor=colour, edgecolor=GREY, label=name) for name, colour in colours.items()]
+    figure.legend(handles=key, loc="outside right center")
+    figure.suptitle("Sequences that are cut have some letters in common")
+    show(
+        figure,
+        "The letters of each sequence, by class. Most columns look random. Where an intron starts, "
+        "places 31 and 32 are nearly always GT. Where one ends, 29 and 30 are nearly always AG.",
+    )

@@ -3,7 +3,7 @@ import pytest
 from numpy.testing import assert_allclose
 from scipy import integrate, special, stats
 from sklearn.linear_model import LogisticRegression
-from sklearn.naive_bayes import GaussianNB, MultinomialNB
+from sklearn.naive_bayes import BernoulliNB, GaussianNB, MultinomialNB
 
 from course_utils.reference import naive_bayes as ours
 
@@ -76,3 +76,18 @@ def test_the_learning_curve_agrees_with_scikit_learn():
     scores = [LogisticRegression().fit(X[:n], y[:n]).score(X[40:], y[40:]) for n in (10, 40)]
     curve = ours.learning_curve(learn, X[:40], y[:40], X[40:], y[40:], [10, 40])
     assert curve == pytest.approx(1 - np.array(scores))
+
+
+def test_the_library_model_has_our_variances_and_posteriors():
+    scaled = X * [1, 30]
+    model = ours.fit_library_bayes(scaled, Y, 0.7)
+    means, variances = ours.fit_bells(scaled, Y, 3, 0.7)
+    assert_allclose(model.var_, variances)
+    scores = ours.bell_scores(scaled, PRIORS, means, variances)
+    assert_allclose(model.predict_proba(scaled), ours.posteriors(scores))
+
+
+def test_the_bernoulli_model_agrees_with_scikit_learn():
+    present = (COUNTS > 1).astype(int)
+    expected = BernoulliNB(alpha=0.3).fit(present, Y).predict_proba(present)
+    assert_allclose(ours.bernoulli_posteriors(present, Y, 3, 0.3, present), expected)
