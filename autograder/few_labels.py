@@ -6,8 +6,11 @@ from typing import Any
 import numpy as np
 from numpy import array
 
-from course_utils.authoring import Cases, Exercise, Rng, Seed, call, seed
+from course_utils.authoring import Cases, Exercise, Rng, Scored, Seed, call, metrics, sample, seed
 from course_utils.reference import few_labels as answers
+from coursekit.data import catalogue
+
+from .data import HIDDEN
 
 SIZES = [(9, 2, 2), (14, 3, 3), (20, 2, 4)]
 
@@ -633,3 +636,164 @@ def extreme_committees(rng: Rng) -> Cases:
     """One member, full agreement and full disagreement."""
     yield call(rng.integers(1, 9, (1, 3)))
     yield call(np.column_stack([np.full(6, rng.integers(1, 9)), 3 * rng.permutation(6)]))
+
+
+def library_shares(fit: Any, X: Any, y: Any, m: int) -> Any:
+    """fit_library_propagation({X}, {y}, {m}).label_distributions_"""
+    from sklearn.base import BaseEstimator
+
+    model = fit(X, y, m)
+    if not isinstance(model, BaseEstimator):
+        raise TypeError("fit_library_propagation must return a scikit-learn model")
+    return model.label_distributions_
+
+
+fit_library_propagation = Exercise(
+    answers.fit_library_propagation,
+    [
+        call(column(0, 1, 2, 3), array([0, -1, -1, 1]), 1),
+        call(column(0, 0.1, 0.3, 0.4, 0.8), array([0, -1, 1, -1, 0]), 2),
+        call(array([[0.0, 0.0], [0.1, 0.4], [0.2, 0.1], [0.5, 0.4]]), array([1, -1, -1, 0]), 3),
+    ],
+    driver=library_shares,
+    rtol=0,
+    atol=0.005,  # A model may be run for longer than the default, which stops just short.
+)
+fit_library_propagation.mistake(
+    "default gamma",
+    "The default `gamma` is one fixed number, whatever the units of the data.",
+    {"gamma=1 / (2 * width**2)": ""},
+)
+fit_library_propagation.mistake(
+    "factor of 2 lost",
+    "The links fade too fast. Compare our formula with the library's `rbf` kernel.",
+    {"(2 * width**2)": "width**2"},
+)
+fit_library_propagation.mistake(
+    "width passed as gamma",
+    "`gamma` is not a width. The larger it is, the shorter the reach of a link.",
+    {"1 / (2 * width**2)": "width"},
+)
+fit_library_propagation.mistake(
+    "its own neighbour",
+    "The width is too small. Each row was counted as its own nearest neighbour.",
+    {"kneighbors()": "kneighbors(X)"},
+)
+fit_library_propagation.mistake(
+    "labels not clamped",
+    "The labelled rows have changed. `LabelSpreading` allows that, and our method does not.",
+    {"import LabelPropagation": "import LabelSpreading", "LabelPropagation(": "LabelSpreading("},
+)
+
+
+@fit_library_propagation.hidden
+def library_pools(rng: Rng) -> Cases:
+    """Pools in large units and in small."""
+    for (n, d, k), m, unit in zip(SIZES, (3, 2, 4), (30.0, 0.1, 4.0)):
+        yield call(rng.uniform(0, unit, (n, d)), few(rng, n, k), m)
+
+
+left_out_scores = Exercise(
+    answers.left_out_scores,
+    [
+        call(path(3), array([0, -1, 1]), 2, 2),
+        call(path(6), array([-1, 0, -1, 1, 0, -1]), 2, 4),
+        call(path(4), array([2, 0, -1, 1]), 3, 1),
+    ],
+)
+left_out_scores.bug(
+    """
+    # Bring every example up to the last step but one.
+    F = propagate(A, y, k, steps - 1)
+
+    rows = []
+    for i in np.flatnonzero(y != -1):
+        # A labelled row is clamped, so reading it would only give the answer back.
+        # Take the last step for it as for an unlabelled row, from its neighbours alone.
+        neighbours = np.flatnonzero(A[i])
+        rows.append(F[neighbours].mean(axis=0))
+    return np.array(rows)
+    """
+)
+left_out_scores.mistake(
+    "labelled neighbours ignored",
+    "The unlabelled neighbours are no safer than the labelled ones. Where did their scores come "
+    "from?",
+    "return (A * (y == -1) @ propagate(A, y, k, steps - 1) / A.sum(axis=1)[:, None])[y != -1]",
+)
+left_out_scores.mistake(
+    "labels never put back",
+    "Only the first row is right. By the last one, every label has gone.",
+    {"rows = []": "rows, others = [], y.copy()", "        others = y.copy()\n": ""},
+)
+left_out_scores.mistake(
+    "a step short",
+    "Those are the scores from one step earlier.",
+    {"k, steps)": "k, steps - 1)"},
+)
+left_out_scores.mistake(
+    "clamped rows read",
+    "Those are the labels themselves. A labelled row never changes.",
+    {"others, k": "y, k"},
+)
+
+
+@left_out_scores.hidden
+def left_out_of_graphs(rng: Rng) -> Cases:
+    """Graphs with a few labels."""
+    for n, _, k in SIZES:
+        yield call(linked(rng, n), few(rng, n, k), k, int(rng.integers(3, 9)))
+
+
+@left_out_scores.hidden
+def left_out_of_paths(rng: Rng) -> Cases:
+    """Labels that are side by side, a single label, and a single step."""
+    yield call(path(7), array([-1, *rng.permutation(3), -1, -1, 0]), 3, 5)
+    yield call(path(4), rng.permutation([1, -1, -1, -1]), 2, 4)
+    yield call(path(6), rng.permutation([0, 0, 1, 1, 1, -1]), 2, 1)
+
+
+def public_garments() -> Any:
+    """The split that the notebook loads."""
+    from coursekit.data import catalogue
+
+    return catalogue.split()
+
+
+def propagation(features: str) -> str:
+    """A baseline that follows section 4, on these features of the images S."""
+    return f"""
+    pool, new = ({features} for S in (X, X_new))
+    # Squared distances, less a constant in each row.
+    within, across = ((pool**2).sum(axis=1) - 2 * S @ pool.T for S in (pool, new))
+    return propagate(neighbour_graph(within, 5), y, 7, 50).argmax(axis=1)[across.argmin(axis=1)]
+    """
+
+
+sort_garments = Scored(
+    answers.sort_garments,
+    public_garments,
+    metrics.accuracy,
+    top="propagation that suits these photographs",
+    forbidden=["sklearn"],
+)
+sort_garments.baseline("one class for every image", 0, "return np.zeros(len(X_new), dtype=int)")
+sort_garments.baseline(
+    "class means of the labelled images",
+    0.2,
+    "return cdist(X_new, fit_classes(X, memberships(y, 7))[1]).argmin(axis=1)",
+)
+sort_garments.baseline("propagation on the pixels as they stand", 0.4, propagation("S"))
+
+
+@sort_garments.hidden
+def hidden_garments(rng: Rng) -> Any:
+    """The notebook's labels in a fresh pool of public images, and images that only the grader has.
+
+    With so few labels, drawing them afresh would move a score as far as a better method does.
+    """
+    X, y = catalogue.read()
+    y[catalogue.POOL :] = -1
+    labelled, unlabelled = np.flatnonzero(y != -1), rng.permutation(np.flatnonzero(y == -1))
+    pool = rng.permutation(np.r_[labelled, unlabelled][: catalogue.POOL])
+    return X[pool], y[pool], *sample(rng, 3000, *catalogue.read(HIDDEN / "catalogue.npz"))

@@ -194,3 +194,63 @@ def vote_entropy(votes: np.ndarray) -> np.ndarray:
         shares = np.unique(column, return_counts=True)[1] / len(column)
         entropies.append(-shares @ np.log2(shares))
     return np.array(entropies)
+
+
+def fit_library_propagation(X: np.ndarray, y: np.ndarray, m: int) -> object:
+    """A scikit-learn model that has propagated the clamped labels y, (n,), among X, (n, d).
+
+    Every pair of rows is linked, with strength exp(-distance² / (2 width²)). The width is the
+    mean, over all the rows, of the distance to the m-th nearest other row. 1 <= m < n.
+
+    >>> X, y = np.array([[0.0], [1.0], [5.0], [6.0]]), np.array([0, -1, -1, 1])
+    >>> fit_library_propagation(X, y, 1).transduction_
+    array([0, 0, 1, 1])
+    """
+    from sklearn.neighbors import NearestNeighbors
+    from sklearn.semi_supervised import LabelPropagation
+
+    # Asked about X itself, `kneighbors` would count each row as its own nearest neighbour.
+    distances, _ = NearestNeighbors(n_neighbors=m).fit(X).kneighbors()
+    width = distances[:, -1].mean()
+    return LabelPropagation(gamma=1 / (2 * width**2)).fit(X, y)
+
+
+def left_out_scores(A: np.ndarray, y: np.ndarray, k: int, steps: int) -> np.ndarray:
+    """Leave-one-out scores, (labels, k): a row for each labelled example, in their order in y.
+
+    It holds the scores that the example would have after `steps` >= 1 steps of label propagation
+    on the graph A, (n, n), if it were one of the unlabelled examples.
+
+    >>> A = np.array([[0.0, 1.0, 0.0], [1.0, 0.0, 1.0], [0.0, 1.0, 0.0]])
+    >>> left_out_scores(A, np.array([0, -1, 1]), 2, 2)
+    array([[0. , 0.5],
+           [0.5, 0. ]])
+    """
+    rows = []
+    for i in np.flatnonzero(y != -1):
+        # The label must go before anything is learned, or it comes back by way of the neighbours.
+        others = y.copy()
+        others[i] = -1
+        rows.append(propagate(A, others, k, steps)[i])
+    return np.array(rows)
+
+
+def sort_garments(X: np.ndarray, y: np.ndarray, X_new: np.ndarray) -> np.ndarray:
+    """Learn from the images X, (n, 196), and y. Return a class, 0 to 6, for each row of X_new.
+
+    y is -1 for all but three images of each class. The classes are about equally common.
+    Use NumPy, SciPy and your own functions: `sklearn` earns nothing here.
+    """
+    # A dark boot and a pale one differ in length as vectors, but hardly in direction.
+    pool, new = (S / np.linalg.norm(S, axis=1)[:, None] for S in (X, X_new))
+    # Between vectors of length 1, the squared distance is 2 minus twice their inner product.
+    F = propagate(neighbour_graph(2 - 2 * pool @ pool.T, 5), y, 7, 100) + 1e-12
+
+    # A label in a crowded place floods its surroundings. Rescale until each class has an equal
+    # share of the pool, and each image has one vote.
+    for _ in range(20):
+        F = F / F.sum(axis=0)
+        F = F / F.sum(axis=1)[:, None]
+
+    nearest = np.argsort(-new @ pool.T, axis=1)[:, :5]
+    return F[nearest].sum(axis=1).argmax(axis=1)

@@ -91,3 +91,25 @@ def comparison(accuracies: dict[str, Sequence[float]], ceiling: float) -> None:
     axes.set_xlabel("test accuracy (one dot for each start)")
     figure.suptitle("With the graph, 50 labels do nearly as well as 1,000")
     show(figure, f"Mean test accuracies. {'; '.join(labels)}. With every label: {ceiling:.0%}.")
+
+
+def em_means(rows: dict[str, np.ndarray]) -> None:
+    digits(rows, "EM smooths the means, but blends some digits")
+
+
+def race(counts: Sequence[int], runs: dict[str, np.ndarray]) -> None:
+    learning_curves(counts, runs, "Chosen labels are worth more than random ones")
+
+
+def garments(X: np.ndarray, y: np.ndarray, classes: Sequence[str]) -> None:
+    """The labelled images, in a column for each class."""
+    figure, panels = canvas(1, len(classes), size=(8, 3.9))
+    for c, (axes, name) in enumerate(zip(panels, classes)):
+        tiles = [np.pad(image.reshape(14, 14), 1) for image in X[y == c]]
+        axes.imshow(np.vstack(tiles), cmap="gray_r", vmin=0, vmax=15)
+        axes.set_title(f"{c}: {name}", fontsize=10)
+        axes.axis("off")
+    figure.suptitle("These are all the labels that you have")
+    show(
+        figure, f"Three small photographs each, some dark and some pale, of: {', '.join(classes)}."
+    )

@@ -120,3 +120,23 @@ def test_vote_entropy_agrees_with_scipy():
     votes = np.random.default_rng(0).integers(5, size=(7, 12))
     expected = [stats.entropy(np.bincount(column), base=2) for column in votes.T]
     assert_allclose(ours.vote_entropy(votes), expected)
+
+
+def test_the_library_finds_the_harmonic_scores_of_our_weighted_graph(data):
+    X, y = data
+    distances = cdist(X, X)
+    W = np.exp(-(distances**2) / (2 * np.sort(distances)[:, 8].mean() ** 2))
+    L, free = np.diag(W.sum(axis=1)) - W, y == -1
+    expected = np.linalg.solve(L[free][:, free], W[free] @ ours.memberships(y, 3))
+    model = ours.fit_library_propagation(X, y, 8)
+    assert_allclose(model.label_distributions_[free], expected, atol=0.01)
+
+
+def test_left_out_scores_are_the_chances_of_a_walk_that_only_other_labels_stop(data):
+    X, y = data
+    A = ours.neighbour_graph(cdist(X, X), 4)
+    for i, scores in enumerate(ours.left_out_scores(A, y, 3, 6)):
+        stops = (y != -1) & (np.arange(len(y)) != i)
+        moves = np.where(stops[:, None], np.eye(len(y)), A / A.sum(axis=1)[:, None])
+        ends = np.linalg.matrix_power(moves, 6)[i]
+        assert_allclose(scores, np.bincount(y[stops], ends[stops], minlength=3))
