@@ -121,3 +121,40 @@ def laplacian(G):
 def spectral_coordinates(G, k):
     _, vectors = scipy.linalg.eigh(laplacian(G), subset_by_index=[0, k - 1])
     return -vectors[:, ::-1]
+
+
+def choose_library_clusters(X, ks):
+    from sklearn.cluster import KMeans
+    from sklearn.metrics import silhouette_score
+    from sklearn.pipeline import make_pipeline
+    from sklearn.preprocessing import StandardScaler
+
+    models = [make_pipeline(StandardScaler(), KMeans(k, n_init=20, random_state=0)) for k in ks]
+    table = StandardScaler().fit_transform(X)
+    return max(models, key=lambda model: silhouette_score(table, model.fit_predict(X)))
+
+
+def stability(X, k, rounds):
+    def study(rows):
+        chosen = [0]
+        while len(chosen) < k:
+            chosen.append(int(np.argmax(seeding_chances(rows, rows[chosen]))))
+        return assign(X, k_means(rows, rows[chosen], rounds))
+
+    return adjusted_rand(study(X[::2]), study(X[1::2]))
+
+
+def dbscan(X, radius, min_points):
+    # No search: each core point in turn merges all of the groups that it touches.
+    from scipy.spatial.distance import cdist
+
+    distances = cdist(X, X)
+    core = np.flatnonzero((distances <= radius).sum(axis=1) >= min_points)
+    if len(core) == 0:
+        return np.full(len(X), -1)
+    to_core, group = distances[:, core], np.arange(len(core))
+    for i in core:
+        touched = group[to_core[i] <= radius]
+        group[np.isin(group, touched)] = touched.min()
+    numbers = np.unique(group, return_inverse=True)[1]
+    return np.where(to_core.min(axis=1) <= radius, numbers[to_core.argmin(axis=1)], -1)

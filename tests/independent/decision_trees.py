@@ -123,3 +123,49 @@ def variance_reduction(y, left):
 
 def grow_regression_tree(X, y, max_depth):
     return grow(X, y, max_depth, variance_reduction, lambda v: {"mean": statistics.fmean(v)})
+
+
+def fit_library_tree(X, y, max_depth, penalty):
+    from sklearn.tree import DecisionTreeClassifier
+
+    return DecisionTreeClassifier(
+        criterion="entropy", max_depth=max_depth, ccp_alpha=penalty / len(y), random_state=0
+    ).fit(X, y)
+
+
+def feature_importances(tree, d):
+    def bits(node):
+        return sum(c * math.log2(sum(node["counts"]) / c) for c in node["counts"] if c)
+
+    credit, nodes = [0.0] * d, [tree]
+    for node in nodes:
+        if "feature" in node:
+            credit[node["feature"]] += bits(node) - bits(node["left"]) - bits(node["right"])
+            nodes += [node["left"], node["right"]]
+    return [c / sum(credit) for c in credit]
+
+
+def judge_endings(X, y, X_new):
+    # No tree: a small neural network, on boards turned so that the black king is in one corner.
+    import numpy as np
+
+    def describe(rows):
+        pieces = rows.reshape(-1, 3, 2).astype(int) - 1
+        pieces = np.where(pieces[:, 2:] > 3, 7 - pieces, pieces)
+        lean = (pieces[:, :, 0] - pieces[:, :, 1]) @ [16, 1, 256]
+        pieces = np.where(lean[:, None, None] < 0, pieces[:, :, ::-1], pieces)
+        gaps = np.abs(pieces - np.roll(pieces, 1, axis=1))
+        levels = np.hstack([pieces, gaps]).reshape(len(rows), -1, 1) > np.arange(7)
+        return np.column_stack([levels.reshape(len(rows), -1) - 0.5, np.ones(len(rows))])
+
+    rng, table, targets = np.random.default_rng(0), describe(X), np.eye(4)[y]
+    first, second = rng.normal(0, 0.15, (table.shape[1], 96)), rng.normal(0, 0.1, (96, 4))
+    for step in np.linspace(0.4, 0.01, 100):
+        for rows in np.array_split(rng.permutation(len(y)), len(y) // 40):
+            hidden = np.maximum(table[rows] @ first, 0)
+            scores = hidden @ second
+            powers = np.exp(scores - scores.max(axis=1, keepdims=True))
+            errors = (powers / powers.sum(axis=1, keepdims=True) - targets[rows]) / len(rows)
+            first -= step * table[rows].T @ (errors @ second.T * (hidden > 0))
+            second -= step * hidden.T @ errors
+    return np.argmax(np.maximum(describe(X_new) @ first, 0) @ second, axis=1)

@@ -90,3 +90,38 @@ def exponential_loss(scores, y):
     costs = [math.exp(-label * score) for score, label in zip(scores, y)]
     total = math.fsum(costs)
     return total / len(costs), np.array([cost / total for cost in costs])
+
+
+def fit_library_bag(X, y, m):
+    from sklearn.ensemble import RandomForestClassifier
+
+    model = RandomForestClassifier(m, max_features=None, oob_score=True, random_state=0).fit(X, y)
+    return model, 1 - model.oob_score_
+
+
+def cautious_bag_error(learn, X, y, samples):
+    email_of_row = np.append(np.arange(len(y)), np.flatnonzero(y == -1))
+    emails = email_of_row[samples]
+    return out_of_bag_error(bagged_votes(learn, X, y, emails, X), emails, y)
+
+
+def time_deliveries(X, y, X_new):
+    # No boosting: one ridge regression on smooth bumps in hour and distance, and on the items.
+    def bumps(values, centres):
+        return np.exp(-(((values[:, None] - centres) / (centres[1] - centres[0])) ** 2) / 2)
+
+    def cross(A, B):
+        return (A[:, :, None] * B[:, None, :]).reshape(len(A), -1)
+
+    def describe(rows):
+        hour = bumps(rows[:, 0], np.linspace(X[:, 0].min(), X[:, 0].max(), 9))
+        logs = np.log1p(X[:, 2])
+        far = bumps(np.log1p(rows[:, 2]), np.linspace(logs.min(), logs.max(), 5))
+        day, items = np.eye(7)[rows[:, 1].astype(int)], rows[:, 3:]
+        by_day = cross(hour, day)
+        pairs = [by_day, cross(hour, far), cross(by_day, far) / 2, cross(items, hour) / 20]
+        return np.hstack([3 * hour, 3 * far, day, items / 4, *pairs])
+
+    table = describe(X)
+    w = np.linalg.solve(table.T @ table + 2 * np.eye(table.shape[1]), table.T @ (y - y.mean()))
+    return y.mean() + describe(X_new) @ w

@@ -95,3 +95,51 @@ def change_posterior(labels, k, alpha, prior_change):
     weights = [math.exp(v - top) for v in logs]
     total = math.fsum(weights)
     return [w / total for w in weights]
+
+
+def fit_library_density(x, bandwidth):
+    from scipy.stats import gaussian_kde
+
+    return gaussian_kde(x, bw_method=bandwidth / statistics.stdev(map(float, x)))
+
+
+def credible_intervals(batches, noise_variance, prior_mean, prior_variance):
+    record, intervals = [], []
+    for batch in batches:
+        record += list(batch)
+        mean, variance, _ = update_mean(record, noise_variance, prior_mean, prior_variance)
+        reach = 1.96 * math.sqrt(variance)
+        intervals.append([mean - reach, mean + reach])
+    return intervals
+
+
+def home_run_chances(X, y, X_new):
+    # A Gaussian process on the log-odds, fitted by Newton's method.
+    import numpy as np
+    from scipy.sparse import csr_array
+    from scipy.sparse.linalg import LinearOperator, cg
+    from scipy.special import expit, logit
+
+    seasons, n = np.vstack([X, X_new]), len(X)
+    player, year = seasons[:, 0], seasons[:, 1] - seasons[:, 1].min()
+    rows, columns = np.nonzero(player[:, None] == player[:n])
+    apart = np.abs(year[rows] - year[columns])
+    career = csr_array((0.4 + 0.2 * np.exp(-apart / 10), (rows, columns)), (len(seasons), n))
+    years = np.arange(year.max() + 1)
+    gaps = np.abs(years[:, None] - years)
+    era = 0.5 * np.exp(-gaps / 60) + 0.01 * (gaps == 0)
+
+    def spread(a):
+        return career @ a + (era @ np.bincount(year[:n], a, len(years)))[year]
+
+    hits, tries = y.T
+    base, luck = logit(hits.sum() / tries.sum()), 0.03
+    f = logit((hits + 0.5) / (tries + 20)) - base
+    for _ in range(6):
+        p = expit(base + f)
+        noise = 1 / (tries * p * (1 - p))
+        system = LinearOperator((n, n), lambda a, v=noise + luck: spread(a)[:n] + v * a)
+        scaling = LinearOperator((n, n), lambda a, v=noise + 1: a / v)
+        a, _ = cg(system, f + (hits - tries * p) * noise, rtol=1e-4, M=scaling)
+        f = spread(a)[:n] + luck * a
+    return expit(base + spread(a)[n:] + luck / 2)

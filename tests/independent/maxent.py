@@ -94,3 +94,57 @@ def logistic_loss(X, y, w, b, penalty):
 def logistic_gradient(X, y, w, b, penalty):
     errors = (sigmoid(X @ w + b) - y) / len(y)
     return list(errors @ X + 2 * penalty * w), math.fsum(errors)
+
+
+def fit_library_classifier(sentences, y, vocabulary, penalty):
+    from sklearn.feature_extraction.text import CountVectorizer
+    from sklearn.linear_model import LogisticRegression
+    from sklearn.pipeline import make_pipeline
+
+    counter = CountVectorizer(token_pattern=r"\S+", vocabulary=vocabulary)
+    model = LogisticRegression(C=1 / (2 * penalty * len(y)), tol=1e-8, max_iter=1000)
+    return make_pipeline(counter, model).fit(sentences, y)
+
+
+def train_softmax(X, y, k, step_size, steps):
+    table = np.column_stack([X, np.ones(len(X))])
+    W, losses = np.zeros((k, table.shape[1])), []
+    for _ in range(steps):
+        scores = table @ W.T
+        logs = scores - np.logaddexp.reduce(scores, axis=1, keepdims=True)
+        losses.append(float(-logs[np.arange(len(y)), y].mean()))
+        W = W - step_size * (np.exp(logs) - np.eye(k)[y]).T @ table / len(y)
+    return np.array(softmax(table @ W.T)), losses
+
+
+def _contexts(passage):
+    words = passage.split()
+    before, after = words[3], words[5]
+    pairs = [(words[i], words[j]) for i, j in [(2, 3), (3, 5), (5, 6), (1, 2), (6, 7)]]
+    parts = [before[-2:], before[-3:], before[:4], before[:6], after[-3:], words[6][-3:]]
+    return words[:4] + words[5:] + pairs + parts + [(before[-2:], after), (words[2], before[-2:])]
+
+
+def fill_gaps(X, y, X_new):
+    # Each context gives a forecast by counting, and a small network learns to blend them.
+    import warnings
+
+    from sklearn.neural_network import MLPClassifier
+
+    n, own = len(X), np.eye(6)[y]
+    shares, columns = own.mean(axis=0), []
+    for contexts in zip(*map(_contexts, [*X, *X_new])):
+        numbers = {}
+        ids = np.array([numbers.setdefault(context, len(numbers)) for context in contexts])
+        counts = np.zeros((len(numbers), 6))
+        np.add.at(counts, ids[:n], own)
+        seen = counts[ids]
+        seen[:n] -= own  # A passage must not count its own label.
+        total = seen.sum(axis=1, keepdims=True)
+        columns.append(np.log((seen + 3 * shares) / (total + 3) / shares))
+    table = np.hstack(columns)
+    network = MLPClassifier((64,), alpha=0.3, max_iter=25, random_state=0)
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # Stopping early is deliberate.
+        network.fit(table[:n], y)
+    return network.predict_proba(table[n:])

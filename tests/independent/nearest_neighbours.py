@@ -93,3 +93,47 @@ def gp_mean(X, y, queries, width, noise):
 def gp_deviation(X, queries, width, noise):
     W = whitener(X, width, noise)
     return [math.sqrt(1 - sum((W @ g) ** 2)) for g in gaussian_kernel(queries, X, width)]
+
+
+def fit_library_gp(X, y, width, noise):
+    from sklearn.gaussian_process import GaussianProcessRegressor
+    from sklearn.gaussian_process.kernels import RBF
+
+    return GaussianProcessRegressor(RBF(width, "fixed"), alpha=noise**2).fit(X, y)
+
+
+def leave_one_out_errors(X, y, widths):
+    errors = []
+    for width in widths:
+        misses = [
+            kernel_regress(np.delete(X, i, axis=0), np.delete(y, i), X[[i]], width)[0] - y[i]
+            for i in range(len(y))
+        ]
+        errors.append(math.hypot(*misses) / math.sqrt(len(y)))
+    return errors
+
+
+def count_passengers(X, y, X_new):
+    # No neighbours: one linear model of the log count, reweighted to lower the absolute error.
+    def describe(rows):
+        date, month, day, weekday = rows[:, :4].astype(int).T
+        trend = np.maximum(0, 1 - np.abs(date[:, None] / 180 - np.arange(34)))
+        season = np.maximum(0, 1 - np.abs((month + day / 31)[:, None] * 2 - np.arange(2, 27)))
+        rest, code = (weekday >= 5)[:, None], 100 * month + day
+        fixed = np.isin(code, [101, 704, 1225])
+        moved = np.isin(code, [102, 705, 1226]) & (weekday == 0)
+        floating = [(525, 0), (901, 0), (1122, 3), (1123, 4), (115, 0), (215, 0), (1008, 0)]
+        odd = [(code >= first) & (code < first + 7) & (weekday == w) for first, w in floating]
+        odd += [fixed, moved, code == 1224, code == 1231, code == 1111, code == 102]
+        odd += [(code >= 1226) & ~moved, np.isin(code, [1222, 1223]), np.isin(code, [703, 705])]
+        return np.hstack([
+            np.eye(7)[weekday], trend, trend * rest, season, season * rest,
+            np.column_stack(odd) * ~rest * 3.0, fixed[:, None] * rest,
+        ])
+
+    table, logs, weights = describe(X), np.log(y), np.ones(len(y))
+    for _ in range(30):
+        scaled = table.T * weights
+        w = np.linalg.solve(scaled @ table + 2 * np.eye(table.shape[1]), scaled @ logs)
+        weights = 1 / np.maximum(np.abs(table @ w - logs), 0.02)
+    return np.exp(describe(X_new) @ w)

@@ -87,3 +87,35 @@ def train_multiclass(X, y, k, epochs):
                 rows[label][j] += value
                 rows[guess][j] -= value
     return [row[:-1] for row in rows], [row[-1] for row in rows], mistakes
+
+
+def fit_library_averaged(X, y, epochs):
+    from sklearn.linear_model import SGDClassifier
+
+    model = SGDClassifier(loss="perceptron", penalty=None, learning_rate="constant", eta0=1.0)
+    return model.set_params(shuffle=False, max_iter=epochs, tol=None, average=True).fit(X, y)
+
+
+def cross_validate_ranker(X, pairs, folds, epochs):
+    accuracies = []
+    for fold in range(max(folds) + 1):
+        inside = (folds[pairs] == fold).sum(axis=1)
+        scores = X @ train_ranker(X, pairs[inside == 0], epochs)
+        right = [int(scores[i] > scores[j]) for i, j in pairs[inside == 2]]
+        accuracies.append(sum(right) / len(right))
+    return accuracies
+
+
+def read_letters(X, y, X_new):
+    # No perceptron: a graded vote of nearby letters, in units of the spread within a letter.
+    import numpy as np
+
+    means = np.array([X[y == letter].mean(axis=0) for letter in range(26)])
+    values, vectors = np.linalg.eigh(np.cov((X - means[y]).T))
+    known, new = (rows @ vectors / np.sqrt(values) for rows in (X, X_new))
+    lengths, guesses = (known**2).sum(axis=1), []
+    for x in new:
+        squares = lengths - 2 * known @ x
+        near = np.argpartition(squares, 10)[:10]
+        guesses.append(np.bincount(y[near], np.exp(squares.min() - squares[near])).argmax())
+    return np.array(guesses)
