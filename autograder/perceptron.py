@@ -671,7 +671,7 @@ read_letters.baseline(
     """,
 )
 read_letters.baseline(
-    "the perceptron on better features",
+    "the perceptron on better, well-scaled features",
     0.7,
     """
     known, wanted = (with_products((S - X.mean(axis=0)) / X.std(axis=0)) for S in (X, X_new))

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from course_utils.authoring import Cases, Exercise, Rng, Scored, call, lower
+from course_utils.authoring import Cases, Exercise, Rng, Scored, call, metrics
 from course_utils.reference import project_storms as answers
 from coursekit.data import storms
 
@@ -554,22 +554,10 @@ def public_cases() -> Any:
     return storms.split()
 
 
-@lower
-def log_loss(actual: np.ndarray, predicted: np.ndarray) -> float:
-    """log-loss"""
-    if predicted.shape[1:] != (4,):
-        raise ValueError("each row must hold four probabilities")
-    # Otherwise a model would gain by making all four too large.
-    if predicted.min() < 0 or not np.allclose(predicted.sum(axis=1), 1, atol=1e-4):
-        raise ValueError("the probabilities of a row must be 0 or more, and sum to 1")
-    given = predicted[np.arange(len(actual)), actual]
-    return float(-np.mean(np.log(np.maximum(given, 1e-15))))
-
-
 forecast_storms = Scored(
     answers.forecast_storms,
     public_cases,
-    log_loss,
+    metrics.log_loss,
     top="tuned models with well-chosen features",
     seconds=600,
 )

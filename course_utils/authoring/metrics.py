@@ -29,8 +29,12 @@ def log_loss(actual: Any, predicted: Any) -> float:
     import sklearn.metrics
 
     # Predictions are the probability of class 1, or a column for each of the classes 0, 1, ...
-    labels = np.arange(predicted.shape[1] if predicted.ndim > 1 else 2)
-    return float(sklearn.metrics.log_loss(actual, predicted, labels=labels))
+    table = predicted if predicted.ndim > 1 else np.column_stack([1 - predicted, predicted])
+    totals = table.sum(axis=1, keepdims=True)
+    # scikit-learn only warns of this, and would give a perfect score to a table of ones.
+    if table.min() < 0 or np.abs(totals - 1).max() > 0.01:
+        raise ValueError("probabilities must be from 0 to 1, and a row of them must sum to 1")
+    return float(sklearn.metrics.log_loss(actual, table / totals, labels=range(table.shape[1])))
 
 
 @lower

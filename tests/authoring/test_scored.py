@@ -7,7 +7,7 @@ import shutil
 import numpy as np
 import pytest
 
-from course_utils.authoring import build
+from course_utils.authoring import build, metrics
 from course_utils.authoring.contract import breaches
 from course_utils.authoring.loading import load_topic
 from course_utils.checks.judge import LocalRunner
@@ -231,6 +231,16 @@ def test_each_baseline_reaches_its_rung_even_if_two_change_places(sign):
     ladder = Ladder(Metric("", lower_is_better=sign < 0), rungs)
     assert all(ladder.reached(rung.score).share >= rung.share for rung in rungs)
     assert [ladder.reached(sign * score).name for score in (3.9, 4, 6, 8)] == list("0123")
+
+
+def test_log_loss_gives_nothing_for_probabilities_that_are_too_large():
+    actual, honest = np.array([0, 2]), np.array([[0.5, 0.25, 0.25], [0.25, 0.25, 0.5]])
+    assert metrics.log_loss(actual, honest) == pytest.approx(np.log(2))
+    assert metrics.log_loss(actual, 1.005 * honest) == pytest.approx(np.log(2))
+    assert metrics.log_loss(np.array([1, 1]), np.array([0.5, 0.5])) == pytest.approx(np.log(2))
+    for predicted in (np.ones((2, 3)), np.array([0.5, 1.5])):
+        with pytest.raises(ValueError, match="sum to 1"):
+            metrics.log_loss(actual, predicted)
 
 
 @pytest.mark.full

@@ -126,10 +126,17 @@ def count_passengers(X, y, X_new):
         odd = [(code >= first) & (code < first + 7) & (weekday == w) for first, w in floating]
         odd += [fixed, moved, code == 1224, code == 1231, code == 1111, code == 102]
         odd += [(code >= 1226) & ~moved, np.isin(code, [1222, 1223]), np.isin(code, [703, 705])]
-        return np.hstack([
-            np.eye(7)[weekday], trend, trend * rest, season, season * rest,
-            np.column_stack(odd) * ~rest * 3.0, fixed[:, None] * rest,
-        ])
+        return np.hstack(
+            [
+                np.eye(7)[weekday],
+                trend,
+                trend * rest,
+                season,
+                season * rest,
+                np.column_stack(odd) * ~rest * 3.0,
+                fixed[:, None] * rest,
+            ]
+        )
 
     table, logs, weights = describe(X), np.log(y), np.ones(len(y))
     for _ in range(30):
