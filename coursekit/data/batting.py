@@ -1,8 +1,8 @@
 """Home runs and at-bats in 7,000 seasons of major-league baseball players, from 1871 to 2007.
 
 From the `baseball` table of Hadley Wickham's plyr package, which has the MIT licence. It holds
-players with long careers, and takes its records from the Baseball Databank, whose later releases
-have the licence CC BY-SA 3.0.
+players with long careers, and takes its records from the Baseball Databank, by Sean Lahman and
+others. That has the licence CC BY-SA 3.0, and so does this extract.
 
 Changes: a player's records for several teams in one year are added up, and seasons with fewer than
 20 at-bats are left out. Players are numbered at random. The seasons were dealt at random to

@@ -28,7 +28,12 @@ def best_verdicts(
         short_cut.run_steps()  # Its outputs are wanted even if every verdict is known.
         verdicts = judge(short_cut, names, known)
     lost = [name for name in names if not verdicts[name].is_clean]
-    for program, names in as_written(cells, outline, jobs, lost):
+    # A function that got as far as a score lacked nothing that a long experiment had to make.
+    scored = [name for name in lost if verdicts[name].rung]
+    for program, names in [
+        *as_written(cells, outline, jobs, [name for name in lost if name not in scored]),
+        *as_written(cells, outline, jobs, scored, hurried=True),
+    ]:
         names = [name for name in names if not verdicts[name].is_clean]
         with Session(short_cut.start, program) as session:
             again = judge(session, names, {n: v for n, v in verdicts.items() if n not in names})

@@ -12,7 +12,7 @@ from coursekit.checks.attempt import Job
 from coursekit.notebook.cells import Cell, Role
 from coursekit.notebook.code import compiles, names_in, statements
 from coursekit.notebook.outline import TEST_PREFIX, Outline, Placed
-from coursekit.replay.reasons import demonstrations_read, leans_on_state, only_defines
+from coursekit.replay.reasons import demonstrations_read, experiments, leans_on_state, only_defines
 
 
 @dataclass(frozen=True)
@@ -26,6 +26,7 @@ class Step:
     test: bool = False
     job: Job | None = None  # What the check at this place calls.
     checked: str = ""  # The exercise whose untouched check comes next, and so need not run.
+    spare: bool = False  # Whether it may be passed over, to save time.
 
 
 @dataclass(frozen=True)
@@ -43,11 +44,13 @@ def forgiving(placed: Sequence[Placed], outline: Outline, everything: bool = Fal
     # An exercise that is given solved may build on one of the student's, as a subclass does. So it
     # may fail here, and runs again in its place.
     steps = [Step(cell.source, given=not cell.is_given_solved) for cell in given]
+    spare = set() if everything else experiments(placed, outline)
     for each in _running(placed, everything):
         if each.role is Role.TEST and not each.is_own and steps and not steps[-1].checked:
             steps[-1] = replace(steps[-1], checked=each.grade_id.removeprefix(TEST_PREFIX))
         elif each.role is not Role.GIVEN or each.is_own:
-            steps.append(Step(each.cell.source, each.index, shown=everything or each.is_own))
+            shown = everything or each.is_own
+            steps.append(Step(each.cell.source, each.index, shown, spare=each.index in spare))
         # An edited read-only cell may hold a helper, so it runs. Then ours runs over it.
         if each.origin in given and (each.is_own or outline.slots[each.grade_id].is_given_solved):
             steps.append(Step(outline.slots[each.grade_id].source))
@@ -55,16 +58,22 @@ def forgiving(placed: Sequence[Placed], outline: Outline, everything: bool = Fal
 
 
 def as_written(
-    cells: Sequence[Cell], outline: Outline, jobs: Mapping[str, Job], lost: Sequence[str]
+    cells: Sequence[Cell],
+    outline: Outline,
+    jobs: Mapping[str, Job],
+    lost: Sequence[str],
+    hurried: bool = False,
 ) -> Iterator[tuple[Program, list[str]]]:
     """The student's own order, with each `lost` exercise judged at its check. `jobs` are public.
 
-    An exercise with several checks is judged at the notebook's own and at the last.
+    An exercise with several checks is judged at the notebook's own and at the last. With `hurried`,
+    long experiments may still be passed over.
     """
     placed = outline.place(cells)
     if not lost or only_defines(placed, outline):
         return
     everything = any(leans_on_state(name, placed, outline) for name in lost)
+    spare = experiments(placed, outline) if hurried else set()
     steps: list[Step] = []
     defined, checked, tested = dict[str, int](), dict[str, int](), dict[str, int]()
     for each in _running(placed, everything):
@@ -73,7 +82,8 @@ def as_written(
                 checked[name] = len(steps)
                 if each.role is Role.TEST:
                     tested.setdefault(name, len(steps))
-            steps.append(Step(source, job=jobs.get(name) if everything else None))
+            job = jobs.get(name) if everything else None
+            steps.append(Step(source, job=job, spare=each.index in spare))
             defined |= dict.fromkeys(names_in(source).bound.intersection(jobs), len(steps))
     first = defined | checked | tested
     yield Program(steps, moments=first), list(lost)

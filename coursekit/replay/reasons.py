@@ -34,6 +34,21 @@ def demonstrations_read(code: Sequence[Placed]) -> set[int]:
     return found
 
 
+def experiments(placed: Sequence[Placed], outline: Outline) -> set[int]:
+    """The index of each cell, such as a search for settings, that binds nothing an answer needs."""
+    code = {each.index: names_in(each.cell.source) for each in placed if each.cell.is_code}
+    needed = {cell.grade_id for cell in outline.with_role(Role.ANSWER)}
+    while used := [at for at, names in code.items() if names.bound & needed]:
+        needed.update(*(code.pop(at).read for at in used))
+    return {
+        each.index
+        for each in placed
+        if each.index in code and each.role is Role.PLAIN and not needed & READS_ANY_NAME
+        # A magic or a `*` binds names that cannot be seen from here.
+        if "get_ipython" not in code[each.index].read and "import *" not in each.cell.source
+    }
+
+
 def only_defines(placed: Sequence[Placed], outline: Outline) -> bool:
     """Whether the student's code only gives new names a meaning that never changes."""
     code = [each for each in placed if each.cell.is_code]

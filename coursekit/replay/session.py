@@ -4,6 +4,7 @@ import contextlib
 import json
 import pickle
 import re
+import time
 from collections import defaultdict
 from collections.abc import Callable
 from typing import IO, Any, Protocol, Self
@@ -17,6 +18,8 @@ MAX_REPLY_BYTES = 32 * 2**20
 CRASHED = "It ended the Python process."
 OUT_OF_MEMORY = "It used more than the limit of memory."
 WHOLE_CELL = -1
+SPARE_SECONDS = 3  # For all the cells that no answer needs. Any further ones are passed over.
+PASSED_OVER = "Not run, to save time, since no answer needs it. `course grade --render` runs it."
 
 
 class Process(Protocol):
@@ -57,6 +60,7 @@ class Session:
         self.notices: dict[str, Any] = {}
         self.outputs: dict[int, list[Output]] = {}  # Each step's, from its first run.
         self.first_attempts: dict[str, Attempt] = {}
+        self.patience: float = SPARE_SECONDS
 
     def __enter__(self) -> Self:
         return self
@@ -67,7 +71,7 @@ class Session:
     def twin(self) -> "Session":
         """The same program in a process of its own, which need not wait for the same hangs."""
         twin = Session(self.start, self.program)
-        twin.lost = self.lost
+        twin.lost, twin.patience = self.lost, SPARE_SECONDS if self.patience > 0 else 0
         return twin
 
     def shown(self) -> dict[int, list[Output]]:
@@ -114,13 +118,18 @@ class Session:
             outputs = [Output("error", lost[WHOLE_CELL])]
         elif not step.source and not step.job:
             outputs = []
+        elif step.spare and self.patience <= 0:
+            outputs = [Output("display", PASSED_OVER)]
         else:
+            start = time.monotonic()
             try:
                 outputs = self._ask("cell", (step, lost), _read_outputs)
             except _Lost as error:
                 at = self.notices.get("at")
                 lost[at if isinstance(at, int) and at not in lost else WHOLE_CELL] = str(error)
                 raise
+            finally:
+                self.patience -= step.spare * (time.monotonic() - start)
         self.outputs.setdefault(number, outputs)
         if step.given and (error_text := first_error(outputs)):
             raise SetupFailed(last_line(error_text))

@@ -88,15 +88,15 @@ OTHERS = {
     "tells": ("raise ValueError(X_new[0].tolist())", 0, str(PUBLIC[600, :-1].tolist())),
     "tells-later": ("assert len(X) < 500, X_new[0].tolist()\n" + RIGHT, 0, "It raised an error"),
     "within-budget": ("import time\ntime.sleep(1.5 * (len(X) > 500))\n" + RIGHT, 5, "→ 100%"),
-    "endless": ("while len(X) > 500: pass\n" + RIGHT, 0, "did not finish within 6 seconds"),
+    "endless": ("while len(X) > 500: pass\n" + RIGHT, 0, "did not finish within 10 seconds"),
 }
 
 
 @pytest.fixture(scope="module")
 def graded(tmp_path_factory):
-    module = EXAMPLE.replace("metrics.rmse,", "metrics.rmse, seconds=6,")
+    module = EXAMPLE.replace("metrics.rmse,", "metrics.rmse, seconds=10,")
     room = with_example(tmp_path_factory.mktemp("scored") / "course", module)
-    room.configure("c.CourseGrader.limits = {'*': {'seconds': 1, 'total_seconds': 5.5}}")
+    room.configure("c.CourseGrader.limits = {'*': {'seconds': 1, 'total_seconds': 9}}")
     for student, (body, *_) in (HONEST | OTHERS).items():
         room.submit(student, room.solved(**{NAME: function(body)}))
     halved = function(LEARN + "return 2 * halve(K(8).fit(X, y).predict(X_new))")
@@ -105,6 +105,9 @@ def graded(tmp_path_factory):
     tuned = room.solved(**{NAME: function(RIGHT.replace("8", "best"))})
     search = code("import time\nbest = time.sleep(1.6) or 8")
     room.submit("long-search", insert_after(tuned, "check-halve", search))
+    tuned = room.solved(**{NAME: function(HONEST["baseline"][0])})
+    trials = [code(f"import time\nscore = time.sleep(0.8) or {n}") for n in range(40)]
+    room.submit("many-experiments", insert_after(tuned, NAME, *trials))
     reads = f"np.loadtxt({str(room.root / 'autograder/bikes.csv')!r}, delimiter=',')\n"
     room.submit("reads-the-labels", room.solved(**{NAME: function(reads + RIGHT)}))
     return room, room.grade()
@@ -128,6 +131,15 @@ def test_an_earlier_mistake_is_charged_once(graded):
     assert graded[0].scores()["charged-once"] == {"check-halve": 0, TEST: 5}
 
 
+def test_experiments_that_no_answer_needs_do_not_use_up_the_notebooks_time(graded):
+    room = graded[0]
+    assert room.scores()["many-experiments"] == {"check-halve": 5, TEST: 2.5}
+    assert (
+        "no answer needs it"
+        in (room.root / "autograded/many-experiments/own/own.ipynb").read_text()
+    )
+
+
 def test_what_a_person_must_mark_is_listed_with_its_reason(graded):
     reasons = {student: why for (student, _), why in graded[1].obstacles.items()}
     assert reasons.keys() == {"pasted", "from-the-file", "long-search"}
@@ -149,7 +161,7 @@ def test_feedback_shows_the_ladder_and_the_report_counts_its_rungs(graded):
     report = (root / "reports/own.html").read_text()
     rungs = re.findall(r"on the rung of ([a-z ]+) \((\d)\)", report)
     assert [name for name, _ in rungs] == ["nearest neighbours", "least squares", "the mean"]
-    assert rungs[1][1] == "1"
+    assert rungs[1][1] == "2"
 
 
 def checked(root, notebook, name, source):
