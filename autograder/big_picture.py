@@ -920,12 +920,12 @@ choose_queues = Scored(
 )
 choose_queues.baseline("one queue for every job", 0, "return np.full(len(X_new), 2)")
 choose_queues.baseline(
-    "a learner from section 1, as it stands",
+    "a strong learner, as it stands",
     0.4,
     """
-    from sklearn.tree import DecisionTreeClassifier
+    from sklearn.ensemble import RandomForestClassifier
 
-    return DecisionTreeClassifier(random_state=0).fit(X, y).predict(X_new)
+    return RandomForestClassifier(50, random_state=0).fit(X, y).predict(X_new)
     """,
 )
 

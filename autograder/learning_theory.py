@@ -666,6 +666,9 @@ choose_rule = Exercise(
         call(array([40, 0, 9, 12, 2]), array([3, 0, 11, 10, 30]), 0.05),
         call(array([7]), array([2]), 0.1),
         call(STRIPES, 10 - STRIPES, 0.05),
+        call(
+            array([1, 2, 1, 3, 1, 3, 0, 0, 1, 2, 0]), array([2, 0, 1, 1, 2, 1, 1, 0, 3, 2, 2]), 0.05
+        ),
     ],
     view=mistakes_and_cuts,
 )
@@ -725,6 +728,9 @@ def islands(rng: Rng) -> Cases:
     """Cuts that help only in pairs."""
     for leanings in ([0.1, 0.1, 0.8, 0.1, 0.1], [0.9, 0.9, 0.2, 0.9, 0.9, 0.2, 0.9, 0.9]):
         yield call(*polled(rng, leanings, 400), rng.uniform(0.01, 0.2))
+    # The end is the cheapest run to flip, but that saves one cut, and the island saves two.
+    dole = array([54, 10, 10, 55, 10, 10, 90, 10, 90] + [10] * 21)[:: rng.choice([-1, 1])]
+    yield call(dole, 100 - dole, rng.uniform(0.01, 0.2))
 
 
 @choose_rule.hidden

@@ -714,7 +714,9 @@ EVERY_PLACE = """
     return posteriors({})
     """
 find_cuts.baseline("plain naive Bayes on all 60 places", 0.4, EVERY_PLACE.format("scores"))
-find_cuts.baseline("the same, but less sure of itself", 0.7, EVERY_PLACE.format("scores / 1.5"))
+find_cuts.baseline(
+    "plain naive Bayes, made less sure of itself", 0.7, EVERY_PLACE.format("scores / 1.5")
+)
 TRAINED_ON = [46, 22, 22]
 
 

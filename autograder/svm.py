@@ -572,8 +572,9 @@ def curved_boundaries(rng: Rng) -> Cases:
         yield call(X, signs(rng, n), degree, rng.uniform(0.05, 0.3), 0.9 * X[:5])
 
 
-SIX = array([[1.0, -2.0], [1.0, 1.0], [0.0, 0.0], [0.0, 1.0], [1.0, 2.0], [-2.0, 1.0]])
-OTHER_SIX = array([[2.0, 1.0], [-1.0, 0.0], [-2.0, -1.0], [1.0, 1.0], [1.0, 0.0], [2.0, 2.0]])
+# On these the bug still leaves every fold a free support vector, and so gives finite scores.
+SIX = array([[2.0, 1.0], [0.0, -1.0], [-1.0, -2.0], [-2.0, -2.0], [-2.0, 2.0], [1.0, 2.0]])
+OTHER_SIX = array([[0.0, 1.0], [2.0, 1.0], [1.0, 0.0], [0.0, 2.0], [-1.0, 2.0], [1.0, -2.0]])
 SIX_LABELS = array([-1, -1, 1, 1, -1, 1])
 cross_validated_scores = Exercise(
     answers.cross_validated_scores,
@@ -583,7 +584,7 @@ cross_validated_scores = Exercise(
 cross_validated_scores.bug(
     """
     # Only the support vectors matter, so find them once. Each fold then has a small problem.
-    support = fit_dual(G, y, C) > 1e-8
+    support = np.asarray(fit_dual(G, y, C)) > 1e-8
     fold = np.arange(len(y)) % folds
     scores = np.zeros(len(y))
     for k in range(folds):

@@ -199,8 +199,8 @@ def call_election(votes: np.ndarray, batch: int, delta: float) -> tuple[int, int
 
     votes, (n,), holds +1 and -1, and n is a multiple of batch. After each batch, stop if the share
     of +1 so far is further from 1/2 than Hoeffding's gap. If that never happens, return (0, n).
-    In a tied country, the whole poll may name a winner with probability at most delta. That risk
-    is divided equally among all the moments at which the poll could stop.
+    In a tied country, the whole poll may name a winner with probability at most delta.
+    Wherever that risk has to be shared, share it equally.
 
     >>> call_election(np.ones(20), 10, 0.05)
     (1, 10)

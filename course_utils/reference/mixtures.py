@@ -184,7 +184,7 @@ def fit_library_mixture(X: np.ndarray, start: Mixture, gain: float) -> object:
     """A scikit-learn `GaussianMixture`, fitted to X, (n, d), by EM from the mixture `start`.
 
     Its rounds are those of your `fit_mixture` with a floor of 0. The library's own test stops it
-    once a round adds less than `gain` to our log-likelihood, which may take up to 1,000 rounds.
+    one round after a round adds less than `gain` to our log-likelihood. Allow 1,000 rounds.
 
     >>> start = np.array([1.0]), np.array([[0.0]]), np.array([[9.0]])
     >>> model = fit_library_mixture(np.array([[1.0], [5.0]]), start, 0.01)

@@ -201,9 +201,9 @@ def cross_validated_scores(G: np.ndarray, y: np.ndarray, C: float, folds: int) -
     G is a Gram matrix, (n, n), and y, (n,), holds -1 and +1. Example i is in fold i % folds.
     Every such SVM has a free support vector.
 
-    >>> X = np.array([[1.0, -2.0], [1.0, 1.0], [0.0, 0.0], [0.0, 1.0], [1.0, 2.0], [-2.0, 1.0]])
-    >>> cross_validated_scores(X @ X.T, np.array([-1, -1, 1, 1, -1, 1]), 10.0, 2).round(2)
-    array([-1., -1.,  1.,  1., -1.,  5.])
+    >>> X = np.array([[2.0, 1], [0, -1], [-1, -2], [-2, -2], [-2, 2], [1, 2]])
+    >>> cross_validated_scores(X @ X.T, np.array([-1, -1, 1, 1, -1, 1]), 10.0, 2).round(1)
+    array([-1.8,  0.3, -0.6,  1.1,  5.8, -1.4])
     """
     fold = np.arange(len(y)) % folds
     scores = np.zeros(len(y))

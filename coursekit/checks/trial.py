@@ -14,7 +14,7 @@ from coursekit.checks.ladder import Ladder, Metric
 from coursekit.checks.text import kind_of
 
 SHUFFLES = 3  # One shuffle can favour an honest learner by chance.
-RESAMPLES = 40
+RESAMPLES = 200
 
 
 class Split(NamedTuple):

@@ -119,3 +119,48 @@ def viterbi(start, move, emit, words):
             for i in states
         ]
     return max((s + math.log2(start[path[0]]), path) for s, path in best)[1]
+
+
+def hindsight(start, move, emit, words):
+    import numpy as np
+
+    beliefs, _ = forward(start, move, emit, words)
+    # Each belief already holds its own word, so `later` holds only the words after it.
+    later, rows = np.ones(len(start)), []
+    for belief, word in zip(beliefs[::-1], words[::-1]):
+        combined = np.array(belief) * later
+        rows.append(combined / combined.sum())
+        later = move @ (later * emit[:, word])
+        later = later / later.sum()
+    return np.array(rows[::-1])
+
+
+def read_keys(X, y, X_new):
+    # No hidden states and no search: every window of keys around a press votes for its letter.
+    import numpy as np
+
+    def padded(presses):
+        places = np.arange(len(presses)) + np.cumsum(np.diff(presses[:, 0], prepend=-1) != 0)
+        keys = np.zeros(places[-1] + 2, dtype=np.int64)
+        keys[places] = presses[:, 1]
+        return keys, places
+
+    layout = np.array([int(key) for key in "22233344455566677778889999"])
+    (old, old_places), (new, new_places) = padded(X), padded(X_new)
+    ranks = np.full(len(old), 4)
+    ranks[old_places] = y - np.searchsorted(layout, layout[y])
+    keys = np.concatenate([old, new])
+    codes, votes = np.zeros_like(keys), np.zeros((len(new), 4))
+    for size in range(1, 13):
+        codes = codes[: len(keys) - size + 1] * 10 + keys[size - 1 :]
+        wanted, asked = np.unique(codes[len(old) :], return_inverse=True)
+        known = codes[: len(old) - size + 1]
+        slots = np.minimum(np.searchsorted(wanted, known), len(wanted) - 1)
+        starts = np.flatnonzero(wanted[slots] == known)
+        for shift in range(size):
+            cells = 5 * slots[starts] + ranks[starts + shift]
+            counts = np.bincount(cells, minlength=5 * len(wanted)).reshape(-1, 5)[asked, :4]
+            votes[shift : shift + len(asked)] += np.log(counts + 0.3)
+    votes, first = votes[new_places], np.searchsorted(layout, X_new[:, 1])
+    votes[~np.isin(X_new[:, 1], [7, 9]), 3] = -np.inf
+    return first + votes.argmax(axis=1)

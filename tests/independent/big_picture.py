@@ -106,3 +106,37 @@ def explain(goal, rules, facts):
             agendas.append((rest, [*used, first]))
         agendas += [(way + rest, used) for way in reversed(rules.get(first, []))]
     return None
+
+
+def fit_library_linear(X, y, name, penalty):
+    from sklearn.linear_model import LogisticRegression, RidgeClassifier
+    from sklearn.svm import SVC
+
+    alpha = penalty * len(y)
+    if name == "squared":
+        return RidgeClassifier(alpha=alpha).fit(X, y)
+    if name == "hinge":
+        return SVC(kernel="linear", C=0.5 / alpha, tol=1e-6).fit(X, y)
+    return LogisticRegression(C=0.5 / alpha, tol=1e-8, max_iter=10_000).fit(X, y)
+
+
+def cross_validated_error(F, y, k, start, needed, price):
+    def train(rows):
+        # Every climb begins at `start`, since an earlier card has seen this fold's labels.
+        return hill_climb(lambda z: checklist_cost(z, F[rows], y[rows], needed, price), start)
+
+    folds = [np.arange(len(y)) % k == fold for fold in range(k)]
+    return sum(checklist_cost(train(~out), F[out], y[out], needed, 0) for out in folds) / len(y)
+
+
+def choose_queues(X, y, X_new):
+    # No probabilities: regress the class as a number, and round up early, as the costs ask.
+    from sklearn.ensemble import ExtraTreesRegressor
+
+    def features(jobs):
+        sizes = np.log1p(jobs[:, 1:5])
+        work = np.cumsum(sizes[:, :3], axis=1)[:, 1:]
+        return np.hstack([jobs[:, :1] == np.arange(14), sizes, work])
+
+    model = ExtraTreesRegressor(200, max_features=0.5, min_samples_leaf=2, random_state=0)
+    return np.digitize(model.fit(features(X), y).predict(features(X_new)), [0.25, 1.2, 2.1])

@@ -105,3 +105,39 @@ def recommend(taste, Q, rated, count):
         shortlist.append(max(left, key=lambda j: _dot(taste, Q[j])))
         left.remove(shortlist[-1])
     return shortlist
+
+
+def fit_library_pca(X, share):
+    from sklearn.decomposition import PCA
+
+    model = PCA(n_components=share, svd_solver="full").fit(X)
+    return model, model.transform(X).var(axis=0)
+
+
+def covered_entry_error(X_train, X_new, k):
+    mean = X_train.mean(axis=0)
+    V, _ = principal_components(X_train, k)
+    offsets, errors = X_new - mean, []
+    for column in range(len(mean)):
+        seen = np.arange(len(mean)) != column
+        Z = np.linalg.lstsq(V[:, seen].T, offsets[:, seen].T, rcond=None)[0]
+        errors.append(V[:, column] @ Z - offsets[:, column])
+    return float(np.mean(np.square(errors)))
+
+
+def measure_fat(X, y, X_new):
+    # No components: kernel ridge regression on the curvature of each spectrum.
+    from scipy.signal import savgol_filter
+    from scipy.spatial.distance import cdist
+
+    old, new = (savgol_filter(S, 11, 3, deriv=2)[:, 5:-5] for S in (X, X_new))
+    distances = cdist(old, old, "sqeuclidean")
+    fits = []
+    for width in distances.mean() * np.array([1, 3, 10, 30, 100]):
+        for penalty in np.logspace(-7, -1, 7):
+            inverse = np.linalg.inv(np.exp(-distances / width) + penalty * np.eye(len(y)))
+            weights = inverse @ (y - y.mean())
+            left_out_error = np.abs(weights / np.diag(inverse)).mean()
+            guesses = np.exp(-cdist(new, old, "sqeuclidean") / width) @ weights + y.mean()
+            fits.append((left_out_error, guesses))
+    return min(fits, key=lambda fit: fit[0])[1]

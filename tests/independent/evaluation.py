@@ -108,3 +108,33 @@ def select_and_validate(learner, X, y, count, folds):
         kept = X[:, columns]
         answers.update(zip(held, learner(kept[others], y[others], kept[held])))
     return [answers[i] for i in range(len(y))]
+
+
+def search_neighbours(X, y, candidates, folds):
+    from sklearn.model_selection import GridSearchCV, LeaveOneGroupOut
+    from sklearn.neighbors import KNeighborsClassifier
+
+    deals = list(LeaveOneGroupOut().split(X, y, [i % folds for i in range(len(y))]))
+    settings = {"n_neighbors": candidates}
+    return GridSearchCV(KNeighborsClassifier(), settings, scoring="roc_auc", cv=deals).fit(X, y)
+
+
+def validate_oversampled(learner, X, y, copies, folds):
+    # The copies are made inside the learner, so none of them is of a held-out example.
+    def oversampling(X_train, y_train, X_new):
+        rows = [i for i, label in enumerate(y_train) for _ in range(copies if label else 1)]
+        return learner(X_train[rows], y_train[rows], X_new)
+
+    return cross_validate(oversampling, X, y, folds)
+
+
+def flag_blocks(X, y, X_new):
+    import numpy as np
+    from sklearn.pipeline import make_pipeline
+    from sklearn.preprocessing import FunctionTransformer, StandardScaler
+    from sklearn.svm import SVC
+
+    # No probabilities and no threshold: the two costs go into the training loss itself.
+    machine = SVC(C=0.1, gamma=0.6, class_weight={0: 1, 1: 20})
+    model = make_pipeline(FunctionTransformer(np.log), StandardScaler(), machine)
+    return model.fit(X, y).predict(X_new)

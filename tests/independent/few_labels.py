@@ -100,3 +100,63 @@ def vote_entropy(votes):
     m = len(votes)
     tallies = [Counter(column).values() for column in votes.T.tolist()]
     return np.array([math.log2(m) - sum(c * math.log2(c) for c in t) / m for t in tallies])
+
+
+def fit_library_propagation(X, y, m):
+    from scipy.spatial.distance import cdist
+    from sklearn.semi_supervised import LabelPropagation
+
+    width = np.sort(cdist(X, X), axis=1)[:, m].mean()
+    return LabelPropagation(kernel="rbf", gamma=1 / (2 * width**2)).fit(X, y)
+
+
+def left_out_scores(A, y, k, steps):
+    rows = []
+    for i in np.flatnonzero(y != -1):
+        others = np.where(np.arange(len(y)) == i, -1, y)
+        rows.append(propagate(A, others, k, steps)[i])
+    return np.array(rows)
+
+
+def edge_features(X):
+    """How much edge faces each of eight directions, around each point of a coarse grid."""
+    from scipy.ndimage import gaussian_filter
+
+    images = np.pad(np.sqrt(X).reshape(-1, 14, 14), ((0, 0), (1, 1), (1, 1)))
+    down, across = np.gradient(images, axis=(1, 2))
+    angle, strength = np.arctan2(down, across), np.hypot(down, across)
+    maps = []
+    for direction in np.arange(8) * np.pi / 4:
+        facing = strength * np.maximum(np.cos(angle - direction), 0) ** 4
+        maps.append(gaussian_filter(facing, (0, 1, 1))[:, 1::2, 1::2].reshape(len(X), -1))
+    features = np.sqrt(np.hstack(maps))
+    return features / np.linalg.norm(features, axis=1, keepdims=True)
+
+
+def sort_garments(X, y, X_new):
+    """No graph: EM for equally large Gaussian classes, on the main components of the edges."""
+    from scipy.special import softmax
+
+    n, k, d = len(X), 7, 50
+    Z = edge_features(np.vstack([X, X_new]))
+    Z -= Z[:n].mean(axis=0)
+    Z = Z @ np.linalg.eigh(Z[:n].T @ Z[:n])[1][:, -d:]
+    Z /= Z[:n].std()
+    known = memberships(y, k)
+    R = known
+    for step in range(20):
+        means = fit_classes(Z[:n], R)[1]
+        own = np.array([np.cov(Z[:n].T, aweights=column, ddof=0) for column in R.T])
+        shapes = 0.3 * own + 0.7 * own.mean(axis=0) + 0.1 * np.eye(d)
+        scores = np.zeros((len(Z), k))
+        for c in range(k):
+            shape = shapes[c] if step else np.eye(d)
+            gaps = Z - means[c]
+            squares = np.sum(gaps @ np.linalg.inv(shape) * gaps, axis=1)
+            scores[:, c] = -(squares + np.linalg.slogdet(shape)[1]) / 2
+        R = softmax(scores[:n] / 2, axis=1)
+        for _ in range(20):
+            R /= R.sum(axis=0)
+            R /= R.sum(axis=1, keepdims=True)
+        R[y != -1] = known[y != -1]
+    return scores[n:].argmax(axis=1)

@@ -87,3 +87,42 @@ def weighted_majority(table, y, beta):
 
 def mistake_bound(count, best, beta):
     return (math.log2(count) - best * math.log2(beta)) / (1 - math.log2(1 + beta))
+
+
+def exact_bound(mistakes, n, count, delta):
+    from scipy.stats import binomtest
+
+    return binomtest(mistakes, n, alternative="less").proportion_ci(1 - delta / count).high
+
+
+def call_election(votes, batch, delta):
+    looks = range(batch, len(votes) + 1, batch)
+    lead = np.cumsum(votes)
+    for seen in looks:
+        if abs(lead[seen - 1]) > 2 * seen * hoeffding_gap(1, seen, delta / len(looks)):
+            return (1 if lead[seen - 1] > 0 else -1), seen
+    return 0, len(votes)
+
+
+def _pruned_rules(lead, first, last):
+    # With both ends pinned, flipping the cheapest inner run gives the best rule of two cuts fewer.
+    rule = np.where(lead > 0, 1, -1)
+    rule[0], rule[-1] = first, last
+    while True:
+        yield rule.copy()
+        inner = np.split(np.arange(len(rule)), np.flatnonzero(np.diff(rule)) + 1)[1:-1]
+        if not inner:
+            return
+        rule[min(inner, key=lambda run: lead[run] @ rule[run])] *= -1
+
+
+def choose_rule(dole, clinton, delta):
+    m, n = len(dole), int(sum(dole) + sum(clinton))
+    gaps = [hoeffding_gap(2 * growth_bound(m - 1, cuts), n, delta / m) for cuts in range(m)]
+
+    def guarantee(rule):
+        return np.where(rule == 1, clinton, dole).sum() / n + gaps[np.count_nonzero(np.diff(rule))]
+
+    ends = product((1, -1), repeat=2)
+    best = min((r for pair in ends for r in _pruned_rules(dole - clinton, *pair)), key=guarantee)
+    return best, float(guarantee(best))

@@ -114,3 +114,59 @@ def novelty(X, known, broad, seen, alpha):
         odds = math.log(alpha / seen) + q - p
         chances.append((1 + math.tanh(odds / 2)) / 2)
     return chances
+
+
+def fit_library_mixture(X, start, gain):
+    from sklearn.mixture import GaussianMixture
+
+    weights, means, variances = start
+    return GaussianMixture(
+        len(weights),
+        covariance_type="diag",
+        tol=gain / len(X),
+        reg_covar=0,
+        max_iter=1000,
+        weights_init=weights,
+        means_init=means,
+        precisions_init=1 / variances,
+    ).fit(X)
+
+
+def fitted_log_density(X, X_new, k, floor):
+    centre, scale = X.mean(axis=0), X.std(axis=0)
+    Z = (X - centre) / scale
+    start = np.full(k, 1 / k), Z[:k], np.ones(Z[:k].shape)
+    (weights, means, variances), _ = fit_mixture(Z, start, 30, floor)
+    # Carry the mixture back to the original units, where it is still a density.
+    return log_density(X_new, (weights, centre + scale * means, scale**2 * variances))
+
+
+def _band_summaries(X):
+    pixels = X.reshape(-1, 9, 4)
+    return np.hstack([pixels[:, 4], pixels.mean(axis=1), np.log(1 + pixels.std(axis=1))])
+
+
+def map_land(X, y, X_new):
+    # No densities: one neural network, trained on patches that are damaged afresh at every step.
+    from scipy.special import softmax
+
+    rng = np.random.default_rng(0)
+    A, B = _band_summaries(X), _band_summaries(X_new)
+    centre, scale = A.mean(axis=0), A.std(axis=0)
+    A, B = (A - centre) / scale, (B - centre) / scale
+
+    def inputs(F, lost):
+        return np.column_stack([np.where(np.tile(lost, 3), 0, F), lost, np.ones(len(F))])
+
+    W, V = rng.normal(0, 0.3, (17, 96)), rng.normal(0, 0.1, (96, 6))
+    W_speed, V_speed = 0, 0
+    for step_size in np.linspace(0.15, 0, 3000):
+        rows = rng.integers(len(y), size=128)
+        lost = rng.random((128, 4)).argsort(axis=1) < rng.integers(1, 3, (128, 1))
+        F = inputs(A[rows] + rng.normal(0, 0.1, (128, 12)), lost)
+        hidden = np.maximum(F @ W, 0)
+        push = (np.eye(6)[y[rows]] - softmax(hidden @ V, axis=1)) / 128
+        W_speed = 0.9 * W_speed + F.T @ (push @ V.T * (hidden > 0)) - 0.001 * W
+        V_speed = 0.9 * V_speed + hidden.T @ push - 0.001 * V
+        W, V = W + step_size * W_speed, V + step_size * V_speed
+    return softmax(np.maximum(inputs(B, np.isnan(B[:, :4])) @ W, 0) @ V, axis=1)

@@ -106,3 +106,69 @@ def learning_curve(learn, X_train, y_train, X_new, y_new, sizes):
             right += label == (0 if score < 0 else 1)
         errors.append(1 - right / len(y_new))
     return errors
+
+
+def fit_library_bayes(X, y, extra):
+    from sklearn.naive_bayes import GaussianNB
+
+    widest = max(statistics.pvariance(column) for column in X.T.tolist())
+    return GaussianNB(var_smoothing=extra / widest).fit(X, y)
+
+
+def bernoulli_posteriors(X, y, k, alpha, X_new):
+    import numpy as np
+
+    # Each feature is a bag of two words, "yes" and "no", and both are evidence.
+    scores = np.tile(np.log(class_priors(y, k)), (len(X_new), 1))
+    for c in range(k):
+        rows = X[y == c]
+        yes = (rows.sum(axis=0) + alpha) / (len(rows) + 2 * alpha)
+        scores[:, c] += np.log(np.where(X_new == 1, yes, 1 - yes)).sum(axis=1)
+    return posteriors(scores)
+
+
+def find_cuts(X, y, X_new):
+    """A forest of randomised decision trees, with its votes sharpened on the left-out rows."""
+    import numpy as np
+
+    def encode(sequences):
+        letters = np.array([list(sequence) for sequence in sequences])
+        single = np.hstack([letters == letter for letter in "ACGT"])
+        # The share of each letter in each stretch of ten places, cut at a few levels.
+        shares = [
+            (letters[:, start : start + 10] == letter).sum(axis=1) > level
+            for start in range(0, 51, 5)
+            for letter in "ACGT"
+            for level in (1, 3)
+        ]
+        return np.column_stack([single, *shares])
+
+    rng = np.random.default_rng(0)
+    F, T, n = encode([*X, *X_new]), np.eye(3)[y], len(y)
+
+    def grow(rows, reached, votes):
+        counts = T[rows].sum(axis=0)
+        if counts.max() < len(rows):
+            asked = rng.choice(F.shape[1], 80, replace=False)
+            yes = F[np.ix_(rows, asked)].T @ T[rows]
+            purity = sum((s**2).sum(axis=1) / (s.sum(axis=1) + 1e-9) for s in (yes, counts - yes))
+            answer = F[:, asked[purity.argmax()]]
+            if 0 < answer[rows].sum() < len(rows):
+                for side in (answer, ~answer):
+                    grow(rows[side[rows]], reached[side[reached]], votes)
+                return
+        votes[reached] += counts / len(rows)
+
+    votes = np.zeros((len(F), 3))
+    for _ in range(500):
+        rows = rng.integers(n, size=n)
+        grow(rows, np.setdiff1d(np.arange(len(F)), rows), votes)
+    shares = votes / votes.sum(axis=1, keepdims=True) + 0.01
+
+    def sharpen(table, power):
+        return table**power / (table**power).sum(axis=1, keepdims=True)
+
+    def loss(power):
+        return -np.log(sharpen(shares[:n], power)[np.arange(n), y]).mean()
+
+    return sharpen(shares[n:], min(np.linspace(1, 3, 11), key=loss))

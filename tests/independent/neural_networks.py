@@ -107,3 +107,70 @@ def train(layers, X, y, batches, kind, loss, step_size):
             A -= step_size * dA
             b -= step_size * db
     return net, losses
+
+
+def fit_library_network(X, y, units, kind, size, step_size, epochs):
+    from sklearn.neural_network import MLPClassifier
+
+    model = MLPClassifier(
+        hidden_layer_sizes=(units,),
+        activation="logistic" if kind == "sigmoid" else kind,
+        solver="sgd",
+        alpha=0.0,
+        batch_size=min(size, len(y)),
+        learning_rate_init=step_size,
+        momentum=0.0,
+        shuffle=False,
+        random_state=0,
+    )
+    for _ in range(epochs):
+        model.partial_fit(X, y, classes=np.unique(y))
+    return model
+
+
+def residual_gradients(layers, X, y):
+    inputs = [X]
+    for A, b in layers[:-1]:
+        inputs.append(inputs[-1] + np.tanh(linear(inputs[-1], A, b)))
+    loss, G = log_loss(linear(inputs[-1], *layers[-1]), y)
+    dA, db, G = linear_backward(inputs[-1], layers[-1][0], G)
+    gradients = [(dA, db)]
+    for (A, b), H in zip(layers[-2::-1], inputs[-2::-1]):
+        inner = activation_backward(np.tanh(linear(H, A, b)), G, "tanh")
+        dA, db, through = linear_backward(H, A, inner)
+        gradients.insert(0, (dA, db))
+        G = G + through  # The input reaches the output by two roads.
+    return loss, gradients
+
+
+def sort_garments(X, y, X_new):
+    """Kernel ridge regression on pixels and edges, calibrated by leaving one out."""
+    from scipy.optimize import minimize_scalar
+    from scipy.special import log_softmax, softmax
+
+    def describe(rows):
+        pictures = np.sqrt(rows).reshape(-1, 14, 14)
+        down, across = np.gradient(pictures, axis=(1, 2))
+        parts = [pictures.reshape(len(rows), -1) / 2]
+        for angle in np.arange(8) * np.pi / 4:
+            edges = np.maximum(np.cos(angle) * across + np.sin(angle) * down, 0)
+            pooled = edges.reshape(-1, 7, 2, 7, 2).mean(axis=(2, 4))
+            parts.append(np.sqrt(pooled).reshape(len(rows), -1))
+        return np.hstack(parts)
+
+    def distances(U, V):
+        return (U**2).sum(axis=1)[:, None] + (V**2).sum(axis=1) - 2 * U @ V.T
+
+    known, new = describe(X), describe(X_new)
+    between = distances(known, known)
+    width = between.mean()
+    inverse = np.linalg.inv(np.exp(-between / width) + 0.03 * np.eye(len(y)))
+    T = np.eye(10)[y] - 0.1
+    weights = inverse @ T
+    left_out = T - weights / np.diag(inverse)[:, None]
+
+    def loss(sharpness):
+        return -log_softmax(sharpness * left_out, axis=1)[np.arange(len(y)), y].mean()
+
+    sharpness = minimize_scalar(loss, bounds=(1, 30), method="bounded").x
+    return softmax(sharpness * np.exp(-distances(new, known) / width) @ weights, axis=1)

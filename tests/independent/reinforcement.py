@@ -110,3 +110,45 @@ def q_episode(step, start, Q, epsilon, step_size, discount, rng):
         if done:
             return table, math.fsum(rewards)
         state = following
+
+
+def plan_with_library(P, R, discount):
+    from scipy.optimize import linprog
+
+    S, A = R.shape
+    left = np.vstack([discount * P[:, a] - np.eye(S) for a in range(A)])
+    right = np.concatenate([-R[:, a] for a in range(A)])
+    return linprog(np.ones(S), left, right, bounds=(None, None))
+
+
+def learn_from_log(log, shape, step_size, discount, passes):
+    Q = np.zeros(shape)
+    # The end of a test drive is not the end of the world, so `stopped` plays no part.
+    for record in list(log)[::-1] * passes:
+        Q[record[0], record[1]] = q_update(Q, record[:5], step_size, discount)
+    return Q
+
+
+def parcels_delivered(yard, slip, moves):
+    """Recursion on the square, the parcels held and the time left, with a memory."""
+    from functools import cache
+
+    marks = {(r, c): mark for r, row in enumerate(yard) for c, mark in enumerate(row)}
+
+    @cache
+    def prospect(square, held, left):
+        if marks[square] == "S":
+            return len(held)
+        if marks[square] == "~" or left == 0:
+            return 0.0
+        r, c = square
+        outcomes = []
+        for there in [(r - 1, c), (r, c + 1), (r + 1, c), (r, c - 1)]:
+            if marks.get(there, "#") == "#":
+                there = square
+            load = held | {there} if marks[there] == "P" else held
+            outcomes.append(prospect(there, load, left - 1))
+        return (1 - slip) * max(outcomes) + slip * sum(outcomes) / 4
+
+    depot = next(square for square, mark in marks.items() if mark == "D")
+    return np.array([prospect(depot, frozenset(), left) for left in range(moves + 1)])

@@ -88,3 +88,44 @@ def fit_svr(G, y, C, epsilon):
     z = solve_qp(Q, [epsilon - s * y[i] for i, s in slots], [s for _, s in slots], C)
     beta = [z[2 * i + 1] - z[2 * i] for i in range(len(y))]
     return beta, statistics.median(y[i] - dot(G[i], beta) + s * epsilon for i, s in slots)
+
+
+def fit_library_svm(X, y, degree, C):
+    from sklearn.svm import SVC
+
+    return SVC(C=C, kernel="poly", degree=degree, gamma=1, coef0=1).fit(X, y)
+
+
+def cross_validated_scores(G, y, C, folds):
+    scores = {}
+    for k in range(folds):
+        others = [i for i in range(len(y)) if i % folds != k]
+        G_others = G[others][:, others]
+        alpha = fit_dual(G_others, y[others], C)
+        b = dual_bias(G_others, y[others], alpha, C)
+        held = kernel_scores(G[k::folds][:, others], y[others], alpha, b)
+        scores.update(zip(range(k, len(y), folds), held))
+    return [scores[i] for i in range(len(y))]
+
+
+def _log_density(F, F_new, rng):
+    # Six tilted, heavy-tailed bells, each refitted in turn to its share of the rows of F.
+    from scipy.special import logsumexp, softmax
+    from scipy.stats import multivariate_t
+
+    shares, ridge = rng.dirichlet(np.ones(6), len(F)), 0.01 * np.eye(F.shape[1])
+    for _ in range(25):
+        bells = [
+            multivariate_t(r @ F / r.sum(), np.cov(F.T, aweights=r) + ridge, 10) for r in shares.T
+        ]
+        log_weights = np.log(shares.mean(axis=0))
+        shares = softmax(np.column_stack([bell.logpdf(F) for bell in bells]) + log_weights, axis=1)
+    return logsumexp(np.column_stack([bell.logpdf(F_new) for bell in bells]) + log_weights, axis=1)
+
+
+def score_flashes(X, y, X_new):
+    # No kernel and no chosen features: the ratio of the two classes' densities on all ten columns.
+    rng = np.random.default_rng(0)
+    A, B = [np.arcsinh(F / np.median(np.abs(X), axis=0)) for F in (X, X_new)]
+    A, B = [(F - A.mean(axis=0)) / A.std(axis=0) for F in (A, B)]
+    return sum(_log_density(A[y > 0], B, rng) - _log_density(A[y < 0], B, rng) for _ in range(5))

@@ -37,24 +37,24 @@ AFTER = {
     "03-regression": {2: 1, SLOW: 2, ACCOMMODATED: 5, EXTENDED: 3},
     "00-start": {SLOW: 3},
 }
-# Worked out by hand: 00, 01 and 03, out of 14 (after the regrade), 44 and 56; slip days; total.
+# Worked out by hand: 00, 01 and 03, out of 14 (after the regrade), 63 and 56; slip days; total.
 EXPECTED = {
     # Spent both slip days on 01, so the pair's day on 03 costs 10%: (2 + 3 * 0.9) / 5.
-    2: ["14", "44", "50.4", "2", "94"],
-    3: ["14", "44", "56", "1", "100"],
+    2: ["14", "63", "50.4", "2", "94"],
+    3: ["14", "63", "56", "1", "100"],
     # One slip day on 01, one and a day's penalty on 03, three days on 00, which is dropped.
-    SLOW: ["9.8", "44", "50.4", "2", "94"],
+    SLOW: ["9.8", "63", "50.4", "2", "94"],
     # Two days are theirs. On 03, two slip days cover two of the other three.
-    ACCOMMODATED: ["14", "44", "50.4", "2", "94"],
+    ACCOMMODATED: ["14", "63", "50.4", "2", "94"],
     # Their resubmission of 01 came a day late.
-    AGAIN: ["14", "44", "56", "1", "100"],
+    AGAIN: ["14", "63", "56", "1", "100"],
     # Nothing on 01, which is dropped, and no `predict` on 03: (1 + 3 * 54 / 56) / 4.
     WEAK: ["14", "0", "54", "0", "97.32"],
     # Missed 00 and 03. Dropping 00 leaves 2 / 5.
-    ABSENT: ["0", "44", "0", "0", "40"],
+    ABSENT: ["0", "63", "0", "0", "40"],
     EXCUSED: ["14", "EX", "56", "0", "100"],
 }
-FULL = ["14", "44", "56", "0", "100"]
+FULL = ["14", "63", "56", "0", "100"]
 
 
 def user(n):
@@ -113,7 +113,7 @@ class Canvas(Plain):
         titles = [f"{title} ({at})" for at, title in enumerate(TITLES.values(), 71)]
         rows = [
             ["Student", "ID", "SIS Login ID", "Section", *titles],
-            ["    Points Possible", "", "", "", 14, 44, 56],
+            ["    Points Possible", "", "", "", 14, 63, 56],
         ]
         return table(
             self.folder / "roster.csv",
@@ -201,7 +201,7 @@ class Blackboard(Plain):
     def roster(self, groups=False):
         if groups:
             return super().roster(groups)
-        titles = [f"{t} [Total Pts: {p} Score] |{p}" for t, p in zip(TITLES.values(), (14, 44, 56))]
+        titles = [f"{t} [Total Pts: {p} Score] |{p}" for t, p in zip(TITLES.values(), (14, 63, 56))]
         rows = [[*reversed(name(n).split()), user(n), "", "", "", ""] for n in range(30)]
         return table(
             self.folder / "roster.csv",
@@ -324,7 +324,7 @@ def take_a_term(kind, tmp_path, more_settings=""):
         said, rows = exported(
             "--format", kind.__name__.lower(), "--roster", platform.roster(), "--zero", "absent"
         )
-        assert "new column" not in said and rows[-30 + SLOW][-3:] == ["9.80", "44.00", "50.40"]
+        assert "new column" not in said and rows[-30 + SLOW][-3:] == ["9.80", "63.00", "50.40"]
         assert course(root, "status").count("nothing") == 3
 
     story = course(root, "status", platform.id(SLOW))
