@@ -667,13 +667,13 @@ def with_nearest_neighbour(function: Any, X: Any, y: Any, samples: Any) -> Any:
     return function(learn, X, y, samples)
 
 
-LINE = array([[0.0], [1.0], [3.0], [7.0]])
+SPACED = array([[0.0], [1.0], [3.0], [7.0]])
 cautious_bag_error = Exercise(
     answers.cautious_bag_error,
     [
-        call(LINE[:3], array([1, -1, 1]), array([[0, 0, 3, 3]])),
-        call(LINE, array([1, -1, 1, 1]), array([[0, 0, 4, 4, 2], [0, 2, 2, 2, 0]])),
-        call(LINE, array([-1, -1, 1, -1]), array([[4, 4, 4, 2, 2, 2, 2], [0, 5, 5, 6, 6, 0, 0]])),
+        call(SPACED[:3], array([1, -1, 1]), array([[0, 0, 3, 3]])),
+        call(SPACED, array([1, -1, 1, 1]), array([[0, 0, 4, 4, 2], [0, 2, 2, 2, 0]])),
+        call(SPACED, array([-1, -1, 1, -1]), array([[4, 4, 4, 2, 2, 2, 2], [0, 5, 5, 6, 6, 0, 0]])),
     ],
     driver=with_nearest_neighbour,
 )

@@ -1,7 +1,9 @@
 """The contract that every exercise keeps. A new notebook needs no new test here."""
 
+import ast
 import inspect
 import json
+from collections import Counter
 from dataclasses import replace
 
 import pytest
@@ -11,6 +13,7 @@ from course_utils.checks.judge import LocalRunner
 from course_utils.checks.scored import Scored
 from course_utils.checks.suite import make_suite, public_checks
 from course_utils.course import Course
+from coursekit.notebook.code import names_in
 from tests.course.readers import secrets, solution, topic_of
 from tests.support import ASSIGNMENTS, ROOT, Classroom
 
@@ -93,3 +96,12 @@ def test_the_course_has_enough_exercises_and_known_mistakes():
     exercises = [each for name in ASSIGNMENTS for each in topic_of(name).exercises.values()]
     assert len(exercises) >= 220
     assert sum(len(each.mistakes) for each in exercises) >= 3 * len(exercises)
+
+
+@every_assignment
+def test_no_name_is_bound_twice_in_a_module_of_tests(assignment):
+    """A group of hidden cases reads its constants late, and would get the second."""
+    path = ROOT / "autograder" / f"{topic_of(assignment).name}.py"
+    body = ast.parse(path.read_text(encoding="utf-8")).body
+    bound = Counter(name for node in body for name in names_in(ast.unparse(node)).bound)
+    assert [name for name, times in bound.items() if times > 1] == []
