@@ -9,8 +9,8 @@ from course_utils.checks.exercise import Exercise
 
 ORDERING = re.compile(r"\b(arg)?(max|min|sort|sorted|unique)\(")
 TROUBLES = {
-    "an array holds a zero": "not np.all(each)",
-    "an array has ties": "len(np.unique(each)) < each.size",
+    "an array holds a zero": "np.any(each) and not np.all(each)",
+    "an array has ties": "1 < len(np.unique(each)) < each.size",
 }
 
 Passes = Callable[[str], bool]  # Whether this source earns full points.
