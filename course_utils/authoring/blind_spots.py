@@ -1,4 +1,4 @@
-"""Mutants that are wrong only on what smooth random cases lack: zeros, ties, index 0, small sums."""
+"""Mutants that go wrong only on what smooth cases lack: zeros, ties, index 0, small sums."""
 
 import ast
 import inspect

@@ -9,7 +9,7 @@ from coursekit.notebook.cells import read_cells
 from coursekit.notebook.code import as_python
 
 KIT = Path(coursekit.__file__).resolve().parent
-CORE = (".", "notebook", "checks", "replay")  # The folders that every handout holds.
+CORE = (".", "notebook", "checks", "diagnosis", "replay")  # The folders that every handout holds.
 
 
 def imported_modules(sources: Iterable[str]) -> set[str]:

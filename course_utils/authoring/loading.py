@@ -48,7 +48,8 @@ def _imported(path: Path, notebooks: Notebooks, version: str) -> ModuleType:
 
 
 def _topic(module: ModuleType, name: str, notebooks: Notebooks) -> Topic:
-    exercises = {each.name: each for each in vars(module).values() if isinstance(each, Exercise)}
+    named = {key: each for key, each in vars(module).items() if isinstance(each, Exercise)}
+    exercises = {each.name: each for each in named.values()}
     for exercise in exercises.values():
         if isinstance(exercise.answer, Absent):
             raise CourseError(exercise.answer.reason)
@@ -60,6 +61,7 @@ def _topic(module: ModuleType, name: str, notebooks: Notebooks) -> Topic:
         if key in helpers and any(functions_of(value))
         if value.__module__.startswith(f"{module.__package__}.")
     }
-    topic = Topic(name, exercises, given, folder=notebooks.folder(name))
+    variables = {each.name: key for key, each in named.items()}
+    topic = Topic(name, exercises, given, folder=notebooks.folder(name), variables=variables)
     topic.namespace()  # This defines classes anew, and any failure belongs to the module.
     return topic

@@ -8,6 +8,7 @@ from nbformat import NotebookNode
 from nbgrader.utils import is_grade, is_locked, is_solution
 
 from course_utils.checks.definition import functions_of, source_of
+from course_utils.checks.fresh import further_cases
 from course_utils.checks.suite import public_checks
 from course_utils.checks.topic import Topic
 from course_utils.errors import CourseError
@@ -59,7 +60,10 @@ def filled(master: NotebookNode, topic: Topic) -> NotebookNode:
 
 def sheet_of(released: NotebookNode, topic: Topic) -> dict[str, Any]:
     """The contents of the notebook's `.checks.json`."""
-    return Sheet.data([Cell.read(cell) for cell in released.cells], public_checks(topic))
+    checks = public_checks(topic)
+    for name, cases in further_cases(topic, checks).items():
+        checks[name]["further"] = cases
+    return Sheet.data([Cell.read(cell) for cell in released.cells], checks)
 
 
 def check_layout(master: NotebookNode, topic: Topic) -> None:

@@ -18,7 +18,7 @@ USUAL = {name: [name] for name in ("matplotlib", "numpy", "pandas", "scipy")} | 
     "mpl_toolkits": ["matplotlib"],
     "cycler": ["matplotlib"],
 }
-OF_THE_KIT = {"ipython", "matplotlib", "numpy"}  # For `check` and `check.saved()`.
+OF_THE_KIT = {"ipython", "matplotlib", "numpy", "psutil"}  # For `check` and `check.saved()`.
 
 
 def distributions(cells: Iterable[str], support: Mapping[str, bytes]) -> tuple[set[str], set[str]]:

@@ -46,6 +46,13 @@ class HiddenTest:
         message = f"Right on the public examples, but not on the hidden ones. {verdict.message}"
         return replace(verdict, message=message)
 
+    def second_verdict(self, run: Run) -> Verdict:
+        """With earlier answers put right. Only our own words are used, such as a mistake's hint."""
+        verdict = self.verdict(run)
+        name = self.public.examine(run).mistake if verdict.share < 1 else ""
+        hints = [mistake.hint for mistake in self.public.mistakes if mistake.name == name]
+        return replace(verdict, message=" ".join([*hints, verdict.message]), mistake=name)
+
     def verdict(self, run: Run) -> Verdict:
         """On the hidden cases alone."""
         return self._of(run(self.job))

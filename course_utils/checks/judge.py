@@ -57,7 +57,7 @@ def judge(
         if first.share < 1 and causes:
             reference = "\n".join(suite[cause].reference for cause in causes)
             run = partial(second_runner.run, reference=reference, replacing=tuple(causes))
-            verdicts[name] = _second_verdict(first, suite[name].verdict(run), causes)
+            verdicts[name] = _second_verdict(first, suite[name].second_verdict(run), causes)
     return verdicts
 
 

@@ -10,7 +10,6 @@ import numpy as np
 from course_utils.checks.hidden import MAX_MESSAGE, plain_text
 from coursekit.checks.attempt import Attempt, Job, Run
 from coursekit.checks.ladder import Ladder, figure
-from coursekit.checks.scored import is_stub
 from coursekit.checks.text import tidied
 from coursekit.checks.trial import Split, Trial, Unscored, rows
 from coursekit.checks.verdict import Verdict
@@ -53,7 +52,7 @@ class ScoredTest:
     def first_verdict(self, public: Attempt, run: Run) -> Verdict:
         if public.problem:
             return Verdict(self.first_job.name, 0, plain_text(public.problem[:MAX_MESSAGE]))
-        if is_stub(public):
+        if public.is_of_a_stub:
             return Verdict(self.first_job.name, 0, "Not attempted.", attempted=False)
         verdict = self.verdict(run)
         if verdict.rung or verdict.referred:
@@ -64,6 +63,9 @@ class ScoredTest:
             text = f"{verdict.message}\nOn a small sample of the public data: {tidied(str(why))}"
             return replace(verdict, message=plain_text(text[:MAX_MESSAGE]))
         return verdict
+
+    def second_verdict(self, run: Run) -> Verdict:
+        return self.verdict(run)
 
     def verdict(self, run: Run) -> Verdict:
         """What the student's process says is not repeated once it has seen the hidden rows."""

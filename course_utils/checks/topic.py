@@ -22,6 +22,7 @@ class Topic:
     left_out: frozenset[str] = frozenset()  # Exercises that students are not asked for.
     given_solved: frozenset[str] = frozenset()  # Those of them that the notebook needs.
     folder: Path = Path()  # The master's, where a scored exercise finds its public data.
+    variables: dict[str, str] = field(default_factory=dict)  # Each exercise's, in its module.
 
     @property
     def asked(self) -> dict[str, Exercise]:

@@ -38,6 +38,7 @@ class Format(StrEnum):
     moodle = "moodle"
     blackboard = "blackboard"
     term = "term"
+    details = "details"
 
 
 class Missing(StrEnum):
@@ -161,8 +162,9 @@ def export(
     course = open_course()
     names = course.assignments(assignments) if assignments else None
     result = export(course, names, format, to, roster, zero or [], column)
+    written = count(result.rows, "row") if result.rows else count(len(result.sent), "grade")
     print(
-        f"Wrote {count(len(result.sent), 'grade')} to {to}.",
+        f"Wrote {written} to {to}.",
         *map(printable, result.notes),
         sep="\n",
     )

@@ -1,12 +1,13 @@
 """A notebook of this course: its functions are called in the sandbox, and judged outside it."""
 
 import contextlib
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from course_utils.checks.judge import Suite, judge
 from course_utils.grading.master import Master, Tested
 from course_utils.grading.obstacles import obstacles_in
 from course_utils.sandbox.watched import OutOfTime, Sandbox
+from coursekit.checks.public import PublicCheck
 from coursekit.notebook.cells import Cell
 from coursekit.notebook.outline import TEST_PREFIX, Placed
 from coursekit.notebook.repair import Repaired
@@ -21,6 +22,7 @@ UNLEARNED = "it scores well with its training labels shuffled, so it has not lea
 @dataclass(frozen=True)
 class GuidedMaster(Master):
     suite: Suite
+    fresh: dict[str, PublicCheck] = field(default_factory=dict)  # Only a diagnosis needs them.
 
     @property
     def fingerprints(self) -> dict[str, str]:

@@ -15,6 +15,8 @@ from course_utils.gradebook.people import Person, alias_key
 from course_utils.gradebook.standing import Standing, Standings
 from course_utils.gradebook.standings import read_term
 from course_utils.spreadsheet import as_text
+from course_utils.term import details
+from course_utils.term.diagnoses import diagnosed
 from course_utils.term.rosters import ROSTERS, Roster
 from course_utils.term.tables import Row, Table
 from course_utils.term.totals import Scheme
@@ -27,6 +29,7 @@ WHY_BLANK = {
 }
 HEADER = "assignment,student,name,status,points,maximum,days late,late penalty"
 EXCUSED = "EX"
+OWN_FORMATS = ("csv", "term", "details")
 
 
 @dataclass
@@ -36,6 +39,7 @@ class Exported:
     zero: Collection[str] = ()
     has_policy: bool = False
     sent: dict[tuple[str, str], float | None] = field(default_factory=dict)
+    rows: int = 0  # Of the details, which are not grades.
     notes: list[str] = field(default_factory=list)
     lists: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
 
@@ -84,12 +88,12 @@ def export(
     zero: Collection[str] = (),
     column: str = "",
 ) -> Exported:
-    if kind not in ("csv", "term") and roster_path is None:
+    if kind not in OWN_FORMATS and roster_path is None:
         raise CourseError(
             f"Export the gradebook from {kind.title()} first, and name it with --roster."
         )
-    if kind == "term" and roster_path:
-        raise CourseError("--format term writes a table of its own, and takes no --roster.")
+    if kind in ("term", "details") and roster_path:
+        raise CourseError(f"--format {kind} writes a table of its own, and takes no --roster.")
     if roster_path and target.exists() and target.samefile(roster_path):
         raise CourseError("--to names the roster itself. Choose another name, so that it is kept.")
     refuse_a_mixed_class(course)
@@ -105,12 +109,19 @@ def export(
         for standings in term:
             title = column or titles.get(standings.assignment, "")
             _fill(roster, kind, standings, title, filled, report)
+    elif kind == "details":
+        table = Table(details.HEADER.split(","), [])
+        for each in term:
+            standings, note = diagnosed(course, each.assignment)
+            table.rows += details.detail_rows(standings)
+            report.notes += filter(None, [note])
+        report.rows = len(table.rows)
     else:
         table = _term_table(course, term, report) if kind == "term" else _own_table(term, report)
-    if kind in ("csv", "term"):
+    if kind in OWN_FORMATS:
         table.rows = [[as_text(cell) for cell in row] for row in table.rows]
     files.write(target, table.encoded())
-    if kind != "term":
+    if kind not in ("term", "details"):
         note_sent(course, f"a {kind} file", report.sent)
     return report
 

@@ -10,8 +10,8 @@ from course_utils import files
 from course_utils.course import Course
 from course_utils.gradebook.origin import Origin
 from course_utils.gradebook.standing import Standing
-from course_utils.gradebook.standings import read_standings
 from course_utils.grading.master import Master
+from course_utils.term.diagnoses import diagnosed
 from course_utils.term.feedback_page import Feedback, feedback_for
 from course_utils.term.feedback_zip import FeedbackZip
 from course_utils.term.hub import SECRET, HubAddress, hub_address
@@ -32,6 +32,7 @@ UPLOADS = {
 class Written:
     assignment: str
     folder: Path
+    note: str = ""
     pages: int = 0  # Those with marks on them.
     unmarked: list[str] = field(default_factory=list)
     held: list[str] = field(default_factory=list)
@@ -66,6 +67,7 @@ class Written:
             steps = [f"send each student their page from {where}/."]
         return [
             f"Wrote {count(self.pages, 'page')} under {where}/.",
+            *filter(None, [self.note]),
             *(f"{heading}: {listed(each, len(each))}" for heading, each in lists.items() if each),
             *(f"Next: {step}" for step in steps),
         ]
@@ -73,7 +75,7 @@ class Written:
 
 def write_feedback(course: Course, assignment: str, students: list[str] | None = None) -> Written:
     """With `students`, only their pages are written. The zip is always the whole class's."""
-    standings = read_standings(course, assignment)
+    standings, note = diagnosed(course, assignment)
     masters: list[Master] = [
         ordinary_master(course, assignment, p) for p in course.masters(assignment)
     ]
@@ -84,6 +86,7 @@ def write_feedback(course: Course, assignment: str, students: list[str] | None =
     result = Written(
         assignment,
         course.root / course.directory.feedback_directory,
+        note,
         on_hub=any(addresses.values()),
         zipped=FeedbackZip(origins),
     )

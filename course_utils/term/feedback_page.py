@@ -134,6 +134,6 @@ def _items(
         if key in standings.maxima:
             item.score, item.maximum = standing.scores.get(key), standings.maxima[key]
         if name in verdicts:
-            item.message, item.mistake = verdicts[name].message, verdicts[name].mistake
+            item.message, item.mistake = verdicts[name].explanation, verdicts[name].mistake
         item.comments += filter(None, [standing.comments.get(key)])
     return list(items.values())

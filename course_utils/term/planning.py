@@ -16,6 +16,7 @@ from course_utils.authoring.generate import generate, read_master
 from course_utils.authoring.kit import KIT, imported_modules
 from course_utils.authoring.master import check_layout
 from course_utils.authoring.shorter import shortened
+from course_utils.checks.fresh import fresh_checks
 from course_utils.checks.suite import make_suite
 from course_utils.course import Course
 from course_utils.errors import CourseError
@@ -46,9 +47,11 @@ def language_of(course: Course, assignment: str) -> str:
     return next((language for language in languages if language != "python"), "python")
 
 
-def make_plan(course: Course, assignment: str, confined: bool, render: bool = False) -> Plan:
+def make_plan(
+    course: Course, assignment: str, confined: bool, render: bool = False, diagnosing: bool = False
+) -> Plan:
     paths = course.masters(assignment)
-    masters = [_master(course, assignment, path) for path in paths]
+    masters = [_master(course, assignment, path, diagnosing) for path in paths]
     support = support_files(course, course.path("source", assignment))
     contents = {
         name: path.read_bytes() for name, path in support.items() if not name.endswith(SUFFIX)
@@ -91,7 +94,7 @@ def ordinary_master(course: Course, assignment: str, path: Path) -> OrdinaryMast
     )
 
 
-def _master(course: Course, assignment: str, path: Path) -> Master:
+def _master(course: Course, assignment: str, path: Path, diagnosing: bool) -> Master:
     master, tests = ordinary_master(course, assignment, path), topic_path(course.root, path.stem)
     if not tests.exists():
         if any("course_utils.doors" in cell.source for cell in master.solved):
@@ -100,8 +103,9 @@ def _master(course: Course, assignment: str, path: Path) -> Master:
     topic = assigned_topic(course, assignment, path.stem)
     check_layout(read_master(path), topic)
     suite = make_suite(topic, secret_of(course.root))
+    fresh = fresh_checks(topic, f"{secret_of(course.root)} fresh") if diagnosing else {}
     return GuidedMaster(
-        master.name, master.metadata, master.recorded, master.outline, master.solved, suite
+        master.name, master.metadata, master.recorded, master.outline, master.solved, suite, fresh
     )
 
 

@@ -1,32 +1,40 @@
 """`course report`: one page on how the class did, and what to teach again."""
 
+import functools
 import statistics
 from collections import Counter, defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
 from course_utils import files
+from course_utils.authoring.loading import load_topic
 from course_utils.course import Course
 from course_utils.gradebook.grades import CellKey
 from course_utils.gradebook.standing import Standing, Standings
-from course_utils.gradebook.standings import read_standings
+from course_utils.term.alike import Alike, alike
+from course_utils.term.diagnoses import diagnosed
 from course_utils.term.export import WHY_BLANK
+from course_utils.term.feedback_page import feedback_for
 from course_utils.term.pages import TEMPLATES
+from course_utils.term.planning import ordinary_master
 from coursekit.checks.sheet import SUFFIX, Sheet
 from coursekit.notebook.cells import read_cells
 from coursekit.notebook.outline import TEST_PREFIX
 
 BINS = 10
+UNLISTED = "mistakes that are not on the list"
 
 
 @dataclass(frozen=True)
 class Difficulty:
+    notebook: str
     name: str
     share: float  # The mean share of its points, among those marked.
     marked: int
     full: int
     blank: int
-    mistakes: list[tuple[str, str, int]]  # Name, hint and number of hand-ins, commonest first.
+    groups: list[Alike]
     unnamed: int  # Wrong in a way that no known mistake matches.
     rungs: list[tuple[str, int]]  # Of a scored exercise, from the top, with the hand-ins on each.
 
@@ -44,7 +52,7 @@ class Section:
 
 
 def write_report(course: Course, assignment: str) -> Path:
-    standings = read_standings(course, assignment)
+    standings, note = diagnosed(course, assignment)
     everyone = _the_class(standings)
     scored = [standing for standing in everyone if standing.has_scores]
     exercises = difficulties(course, standings)
@@ -52,6 +60,8 @@ def write_report(course: Course, assignment: str) -> Path:
     bins = Counter(min(BINS - 1, int(share * BINS + 1e-9)) for share in shares)
     page = TEMPLATES.get_template("report.html").render(
         standings=standings,
+        note=note,
+        variable=lambda each: load_topic(course.root, each.notebook).variables[each.name],
         everyone=everyone,
         scored=scored,
         hand_ins=_hand_ins(standings),
@@ -70,13 +80,24 @@ def write_report(course: Course, assignment: str) -> Path:
 
 def commonest(exercises: list[Difficulty]) -> list[tuple[str, str, str, int]]:
     """Exercise, mistake, hint and number of hand-ins."""
-    every = [(exercise.name, *mistake) for exercise in exercises for mistake in exercise.mistakes]
+    every = [(e.name, g.mistake, g.hint, g.count) for e in exercises for g in e.groups if g.mistake]
+    every += [(each.name, UNLISTED, "", each.unnamed) for each in exercises if each.unnamed]
     return sorted(every, key=lambda item: -item[3])
 
 
 def difficulties(course: Course, standings: Standings) -> list[Difficulty]:
     """In the order of the notebooks."""
     found = []
+    masters = [
+        ordinary_master(course, standings.assignment, p)
+        for p in course.masters(standings.assignment)
+    ]
+
+    @functools.cache
+    def work(student: str) -> dict[tuple[str, str], str]:
+        parts = feedback_for(course, standings, standings.students[student], [*masters]).parts
+        return {(name, item.name): item.work for name, part in parts.items() for item in part.items}
+
     for path in course.masters(standings.assignment):
         checks = (
             Sheet.load(path.with_suffix(SUFFIX)).checks if path.with_suffix(SUFFIX).exists() else {}
@@ -85,25 +106,29 @@ def difficulties(course: Course, standings: Standings) -> list[Difficulty]:
             if standings.maxima.get((path.stem, cell.grade_id)):
                 check = checks.get(cell.grade_id.removeprefix(TEST_PREFIX))
                 hints = {mistake.name: mistake.hint for mistake in check.mistakes} if check else {}
-                found.append(_difficulty(standings, (path.stem, cell.grade_id), hints))
+                found.append(_difficulty(standings, (path.stem, cell.grade_id), hints, work))
     return found
 
 
-def _difficulty(standings: Standings, key: CellKey, hints: dict[str, str]) -> Difficulty:
+def _difficulty(
+    standings: Standings,
+    key: CellKey,
+    hints: dict[str, str],
+    work: Callable[[str], dict[tuple[str, str], str]],
+) -> Difficulty:
     name, maximum = key[1].removeprefix(TEST_PREFIX), standings.maxima[key]
     scored = _hand_ins(standings)
     scores = [score for standing in scored if (score := standing.scores.get(key)) is not None]
-    verdicts = [
-        v for standing in scored if (v := standing.record.verdicts.get(key[0], {}).get(name))
-    ]
-    named = Counter(verdict.mistake for verdict in verdicts if verdict.mistake)
+    judged = {e.student: v for e in scored if (v := e.record.verdicts.get(key[0], {}).get(name))}
+    verdicts = judged.values()
     return Difficulty(
+        key[0],
         name,
         statistics.mean(scores or [0]) / maximum,
         len(scores),
         sum(score >= maximum for score in scores),
         sum(not verdict.attempted for verdict in verdicts),
-        [(mistake, hints.get(mistake, ""), number) for mistake, number in named.most_common()],
+        alike(judged, hints, lambda student: work(student).get((key[0], name), "")),
         sum(
             v.share < 1 and v.attempted and not (v.mistake or v.rung or v.referred)
             for v in verdicts

@@ -1,5 +1,6 @@
 """Calling a student's function on some cases. This runs in the student's process."""
 
+import ast
 import contextlib
 import functools
 import io
@@ -18,6 +19,7 @@ from coursekit.checks import methods
 from coursekit.checks.codec import Seed, decode, encode
 from coursekit.checks.frames import is_table
 from coursekit.checks.reach import forbidden_use, home_of, reached_names
+from coursekit.notebook.code import is_stub, statements
 
 Case = tuple[tuple[Any, ...], dict[str, Any]]
 Namespace = dict[str, Any]
@@ -47,6 +49,7 @@ class Outcome:
     detail: str = ""
     changed: str = ""  # The position or keyword of an argument that it changed.
     printed: str = ""
+    begun: str = ""  # The function that raised the stub's error, if it holds other code too.
 
     @classmethod
     def read(cls, data: dict[str, Any]) -> "Outcome":
@@ -62,6 +65,11 @@ class Attempt:
     reached: frozenset[str] = frozenset()
     problem: str = ""
     stopped: bool = False  # The process hung or died, so the problem is in our words, not its own.
+
+    @property
+    def is_of_a_stub(self) -> bool:
+        stubs = [each.error == "NotImplementedError" and not each.begun for each in self.outcomes]
+        return bool(stubs) and all(stubs)
 
     @classmethod
     def read(cls, data: dict[str, Any]) -> "Attempt":
@@ -120,7 +128,7 @@ def run_job(job: Job, namespace: Namespace, fatal: Errors = ()) -> dict[str, Any
         function = functools.partial(compiled(job.driver), function)
     with warnings.catch_warnings(), np.errstate(all="ignore"):
         warnings.simplefilter("ignore")
-        outcomes = [_call(function, job, case, namespace, fatal) for case in job.cases]
+        outcomes = [call_case(function, job, case, namespace, fatal) for case in job.cases]
     return {"outcomes": outcomes, "reached": reached, "problem": ""}
 
 
@@ -167,8 +175,8 @@ def define(source: str, names: Sequence[str], given: Namespace) -> Namespace:
     return {name: private[name] for name in names}
 
 
-def _call(
-    function: Callable[..., Any], job: Job, case: bytes, namespace: Namespace, fatal: Errors
+def call_case(
+    function: Callable[..., Any], job: Job, case: bytes, namespace: Namespace, fatal: Errors = ()
 ) -> dict[str, Any]:
     args, kwargs = pickle.loads(case)
     printed = CappedText(600)
@@ -182,9 +190,11 @@ def _call(
     except fatal:
         raise
     except (Exception, SystemExit) as error:
-        outcome = {"error": type(error).__name__, "detail": _explain(error, namespace)}
+        outcome = {"error": type(error).__name__, **_explain(error, namespace)}
     before, after = _arguments(job, pickle.loads(case)), _arguments(job, (args, kwargs))
-    if changed := [key for key in before if not (job.budget or _same(before[key], after[key]))]:
+    if changed := [
+        key for key in before if not (job.budget or is_unchanged(before[key], after[key]))
+    ]:
         outcome["changed"] = str(changed[0])
     if printed.tell():
         outcome["printed"] = printed.getvalue()
@@ -200,29 +210,37 @@ def _live(argument: Any) -> Any:
     return np.random.default_rng(argument.number) if isinstance(argument, Seed) else argument
 
 
-def _same(before: Any, after: Any) -> bool:
+def is_unchanged(before: Any, after: Any) -> bool:
     if type(before) is not type(after):
         return False
     if is_table(before):
         return json.dumps(encode(before)) == json.dumps(encode(after))
     if isinstance(before, np.ndarray) and before.dtype == object:  # Its bytes are addresses.
-        return _same(before.tolist(), after.tolist())
+        return is_unchanged(before.tolist(), after.tolist())
     if isinstance(before, np.ndarray):
         return before.shape == after.shape and before.tobytes() == after.tobytes()
     if isinstance(before, dict):
-        return before.keys() == after.keys() and all(_same(before[k], after[k]) for k in before)
+        return before.keys() == after.keys() and all(
+            is_unchanged(before[k], after[k]) for k in before
+        )
     if isinstance(before, (list, tuple)):
-        return len(before) == len(after) and all(map(_same, before, after))
+        return len(before) == len(after) and all(map(is_unchanged, before, after))
     return bool(before == after or before != before)
 
 
-def _explain(error: BaseException, namespace: Namespace) -> str:
+def _explain(error: BaseException, namespace: Namespace) -> dict[str, str]:
     """The error's message and the student's own line that raised it, without our frames."""
     message = str(error).strip()[:300]
     steps = traceback.walk_tb(error.__traceback__)
     own = [(frame.f_code, line) for frame, line in steps if frame.f_globals is namespace]
     if not own:
-        return message
+        return {"detail": message}
     code, number = own[-1]
     line = linecache.getline(code.co_filename, number).strip()[:200]
-    return f"{message}\nIn `{code.co_name}`, at line {number} of its cell:  {line}"
+    said = {"detail": f"{message}\nIn `{code.co_name}`, at line {number} of its cell:  {line}"}
+    if isinstance(error, NotImplementedError):
+        for top in statements("".join(linecache.getlines(code.co_filename))):
+            for node in top.body if isinstance(top, ast.ClassDef) else [top]:
+                if node.lineno < number <= (node.end_lineno or 0) and not is_stub(node):
+                    said["begun"] = code.co_name
+    return said

@@ -131,16 +131,6 @@ def _numeric_difference(have: np.ndarray, want: np.ndarray, tolerance: Tolerance
         return "NaN means 'not a number'. Look for 0/0, inf - inf, 0 * log(0) or an overflow."
     if (np.isinf(have) & np.isfinite(want)).any():
         return "An infinity comes from dividing by zero, log(0) or an overflow."
-    sizeable = np.isfinite(want) & (np.abs(want) > tolerance.absolute)
-    if sizeable.any():
-        factor = have[sizeable][0] / want[sizeable][0]
-        # Any two numbers differ by some factor, so alone it must be a familiar one.
-        familiar = any(np.isclose(abs(factor), [k, 1 / k]).any() for k in (1, 2, 3, 4, 10, 100))
-        telling = familiar or len(np.unique(want[sizeable])) > 1
-        if factor != 0 and telling and _close(have, factor * want, tolerance).all():
-            if np.isclose(factor, -1):
-                return "The size is right and the sign is wrong."
-            return f"That is {factor:.6g} times the expected value."
     if want.size > 1:
         index = tuple(np.argwhere(~_close(have, want, tolerance))[0].tolist())
         return (
@@ -148,6 +138,25 @@ def _numeric_difference(have: np.ndarray, want: np.ndarray, tolerance: Tolerance
             f"{have[index]:.8g}, where {want[index]:.8g} is expected."
         )
     return ""
+
+
+def common_factor(got: list[Any], expected: list[Any], tolerance: Tolerance) -> str:
+    """A sentence, if the results of all these cases are out by one factor."""
+    pairs = [(_numbers(a), _numbers(b)) for a, b in zip(got, expected)]
+    alike = [(a, b) for a, b in pairs if a is not None and b is not None and a.shape == b.shape]
+    if len(alike) < len(pairs) or any(map(is_table, expected)):
+        return ""
+    have, want = (np.concatenate(side, axis=None) for side in zip(*alike))
+    # Any two numbers differ by some factor, so it takes two different ones to bear one out.
+    sizeable = np.isfinite(want) & (np.abs(want) > tolerance.absolute)
+    if len(np.unique(np.abs(want[sizeable]))) < 2:
+        return ""
+    factor = have[sizeable][0] / want[sizeable][0]
+    if np.isclose(factor, [0, 1]).any() or not _close(have, factor * want, tolerance).all():
+        return ""
+    if np.isclose(factor, -1):
+        return "The size is right and the sign is wrong."
+    return f"That is {factor:.6g} times the expected value."
 
 
 def _is_sequence(value: Any) -> bool:

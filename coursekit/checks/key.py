@@ -33,9 +33,10 @@ class Key:
             return UNVIEWABLE
 
     def is_right(self, index: int, attempt: Attempt) -> bool:
-        if len(attempt.outcomes) != len(self.cases):
-            return False
-        outcome = attempt.outcomes[index]
+        is_whole = len(attempt.outcomes) == len(self.cases)
+        return is_whole and self.accepts(index, attempt.outcomes[index])
+
+    def accepts(self, index: int, outcome: Outcome) -> bool:
         if outcome.error or outcome.changed:
             return False
         return matches(self.seen(index, outcome), self.expected[index], self.tolerance)

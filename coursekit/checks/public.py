@@ -8,7 +8,7 @@ from typing import Any
 
 from coursekit.checks.attempt import Attempt, Job, Outcome, Run, compiled, pack
 from coursekit.checks.codec import decode
-from coursekit.checks.compare import Tolerance, difference, matches
+from coursekit.checks.compare import Tolerance, common_factor, difference, matches
 from coursekit.checks.key import UNVIEWABLE, Key
 from coursekit.checks.methods import written_out
 from coursekit.checks.text import show, show_arguments, tidied
@@ -36,6 +36,7 @@ class PublicCheck:
     mistakes: list[KnownMistake]
     methods: dict[str, list[str]]  # The parameters of each, if the exercise is a class.
     bug: KnownMistake | None = None  # What a debugging exercise does as it is given.
+    further: Any = None  # More cases and their right outputs, not yet decoded.
 
     @classmethod
     def read(cls, name: str, data: dict[str, Any], exercises: tuple[str, ...]) -> "PublicCheck":
@@ -46,7 +47,14 @@ class PublicCheck:
         key = Key(cases, decode(data["expected"]), Tolerance(*data["tolerance"]), data["view"])
         mistakes = list(map(KnownMistake.read, data["mistakes"]))
         bug = KnownMistake.read(data["bug"]) if "bug" in data else None
-        return cls(job, key, data["parameters"], mistakes, methods, bug)
+        return cls(job, key, data["parameters"], mistakes, methods, bug, data.get("further"))
+
+    def longer_key(self) -> Key:
+        """The public cases, and then those that only a search for the mistake uses."""
+        cases, expected = decode(self.further) if self.further else ([], [])
+        return replace(
+            self.key, cases=self.key.cases + cases, expected=self.key.expected + expected
+        )
 
     def examine(self, run: Run) -> Verdict:
         attempt = run(self.job)
@@ -56,7 +64,7 @@ class PublicCheck:
         name, count = self.job.name, len(self.key.cases)
         if attempt.problem or len(attempt.outcomes) != count:
             return Verdict(name, 0, attempt.problem)
-        if all(outcome.error == "NotImplementedError" for outcome in attempt.outcomes):
+        if attempt.is_of_a_stub:
             stub = re.search(r"In `(\w+)`", attempt.outcomes[0].detail) if self.methods else None
             return Verdict(
                 name, 0, f"`{stub[1]}` is still a stub." if stub else "", attempted=False
@@ -65,8 +73,10 @@ class PublicCheck:
         if not wrong:
             return Verdict(name, 1, f"Right on all {count} examples.")
         outcome = attempt.outcomes[wrong[0]]
-        what, how = self._describe(wrong[0], outcome)
         seen = [replace(o, value=self.key.seen(i, o)) for i, o in enumerate(attempt.outcomes)]
+        what, how = self._describe(wrong[0], outcome)
+        if factor := common_factor([o.value for o in seen], self.key.expected, self.key.tolerance):
+            how = factor
         if self.bug and self._made(self.bug, seen):
             return Verdict(name, 0, f"{self.bug.hint}\n{tidied(what)}", attempted=False)
         mistake = next((m for m in self.mistakes if self._made(m, seen)), None)
@@ -74,6 +84,9 @@ class PublicCheck:
         if outcome.printed.strip():
             lines += ["It printed:", textwrap.indent(outcome.printed.rstrip(), "  ")]
         return Verdict(name, 0, "\n".join(filter(None, lines)), mistake.name if mistake else "")
+
+    def failure(self, index: int, outcome: Outcome) -> str:
+        return "\n".join(filter(None, map(tidied, self._describe(index, outcome))))
 
     def _made(self, mistake: KnownMistake, seen: list[Outcome]) -> bool:
         tolerance = replace(self.key.tolerance, nan_matches=True)
@@ -89,7 +102,7 @@ class PublicCheck:
         call, expected = self.call_text(index), self.key.expected[index]
         if outcome.error:
             stub = outcome.error == "NotImplementedError"
-            how = "Remove the stub's `raise` line." if stub else ""
+            how = "Delete that line, which is left over from the stub." if stub else ""
             return f"{call} raised {outcome.error}: {outcome.detail}", how
         seen = self.key.seen(index, outcome)
         if matches(seen, expected, self.key.tolerance):

@@ -29,7 +29,7 @@ def reached_names(name: str, namespace: dict[str, Any], stop: Collection[str] = 
 
 
 def _mentions(value: Any, namespace: dict[str, Any]) -> set[str]:
-    codes = list(_code_of(value, namespace))
+    codes = list(code_of(value, namespace))
     if not isinstance(value, type):
         return {name for code in codes for name in code.co_names}
     # `co_names` is quicker, but would take `self.predict` for an exercise called `predict`.
@@ -46,7 +46,7 @@ def forbidden_use(
         return ""
     used = _library_names(namespace[name], namespace)
     for helper in {name} | (reached_names(name, namespace, exercises) - set(exercises)):
-        for code in _code_of(namespace.get(helper), namespace):
+        for code in code_of(namespace.get(helper), namespace):
             for step in dis.get_instructions(code):
                 if step.opname in LIBRARY_NAME_OPS:
                     used.update(step.argval.split("."))
@@ -67,7 +67,7 @@ def _library_names(value: Any, namespace: dict[str, Any]) -> set[str]:
         # A class of the student's own may inherit a library's work, or hold it as an attribute.
         held = [*value.__bases__, *map(_unwrapped, vars(value).values())]
         return set().union(*(_library_names(each, namespace) for each in held))
-    if not callable(value) or any(_code_of(value, namespace)):
+    if not callable(value) or any(code_of(value, namespace)):
         return set()
     package = str(getattr(value, "__module__", "")).partition(".")[0]
     return {str(getattr(value, "__name__", "")), package}
@@ -82,7 +82,7 @@ def _unwrapped(member: Any) -> Any:
     return member.fget if isinstance(member, property) else member
 
 
-def _code_of(value: Any, namespace: dict[str, Any]) -> Iterator[CodeType]:
+def code_of(value: Any, namespace: dict[str, Any]) -> Iterator[CodeType]:
     """The code of a function or class written in the notebook, nested functions included."""
     if isinstance(value, type):
         members = list(map(_unwrapped, vars(value).values()))

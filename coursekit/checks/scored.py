@@ -1,6 +1,7 @@
 """A scored exercise's public check: the student's place on the ladder, on validation data."""
 
 import contextlib
+import threading
 import time
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -9,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from coursekit.checks.attempt import Attempt, Job, Run, compiled
+from coursekit.checks.attempt import Job, Run, compiled
 from coursekit.checks.ladder import Ladder, Metric, Rung, figure
 from coursekit.checks.public import KnownMistake
 from coursekit.checks.text import tidied
@@ -26,16 +27,13 @@ ESTIMATE = (
     "This is an estimate. The grader scores you and the baselines again, on hidden examples. "
     "The more ideas you try against this check, the more it flatters the one that you keep."
 )
+_moving = threading.Lock()  # `course check` has a thread for each notebook.
 
 
 def public_split(source: str, folder: Path) -> Split:
     """What the function in `source` loads, in the notebook's folder."""
-    with contextlib.chdir(folder):
+    with _moving, contextlib.chdir(folder):
         return Split(*compiled(source)())
-
-
-def is_stub(attempt: Attempt) -> bool:
-    return [outcome.error for outcome in attempt.outcomes] == ["NotImplementedError"]
 
 
 @dataclass(frozen=True)
@@ -71,7 +69,7 @@ class ScoredCheck:
         attempt = run(job)
         seconds = time.process_time() - start
         verdict = Verdict(job.name, 0, calls=sorted(attempt.reached))
-        if is_stub(attempt):
+        if attempt.is_of_a_stub:
             return replace(verdict, attempted=False)
         try:
             score = self.trial.score(attempt)

@@ -36,7 +36,12 @@ def _show(value: Any) -> str:
         grid = value.to_string(float_format=lambda number: _show(float(number)), **size)
         return f"\n{textwrap.indent(grid, '    ')}\n"
     if isinstance(value, np.ndarray):
-        with np.printoptions(precision=6, threshold=60, suppress=True, legacy=False):
+        # Six places after the point would turn a tiny number into 0.
+        tiny = value.dtype.kind == "f" and ((value != 0) & (np.abs(value) < 1e-4)).any()
+        each: Any = {"float": lambda number: _show(float(number))} if tiny else None
+        with np.printoptions(
+            precision=6, threshold=60, suppress=True, formatter=each, legacy=False
+        ):
             text = np.array2string(value, separator=", ")
         return re.sub(r"(?<=\[) | (?=[,\]])", "", " ".join(text.split()))
     if isinstance(value, np.generic):

@@ -22,6 +22,14 @@ class Verdict:
     causes: list[str] = field(default_factory=list)  # Those of them that are wrong.
     rung: str = ""  # The baseline whose points a scored exercise earned.
     referred: bool = False  # Whether it is for a person to mark.
+    # Where no known mistake matches, the grader fills these in when they are first wanted.
+    advice: str = ""
+    line: int = 0  # The one at fault, in the answer's cell.
+    behaviour: str = ""  # Equal for answers that give the same results.
+
+    @property
+    def explanation(self) -> str:
+        return f"{self.message}\n{self.advice}".strip()
 
     @property
     def status(self) -> Status:
@@ -40,4 +48,4 @@ class Verdict:
         heading = f"{mark} {self.name}"
         if not self.attempted:
             heading += ": not attempted"
-        return f"{heading}\n{textwrap.indent(self.message, '  ')}".rstrip()
+        return f"{heading}\n{textwrap.indent(self.explanation, '  ')}".rstrip()

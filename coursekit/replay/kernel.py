@@ -3,17 +3,20 @@
 import ast
 import asyncio
 import builtins
+import contextlib
 import json
 import os
 import pickle
 import random
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from dataclasses import astuple
 from typing import Any, BinaryIO, cast
 
 import numpy.random
 
 from coursekit.checks.attempt import Job, Namespace, define, replaced, run_job
+from coursekit.checks.key import Key
 from coursekit.checks.reach import home_of, reached_names
 from coursekit.notebook.code import as_python, compiles
 from coursekit.replay.bindings import Bindings
@@ -90,6 +93,26 @@ class Kernel:
         cast(Bindings, self.bindings).end_cell()
 
     async def job(self, job: Job, reference: str, replacing: tuple[str, ...]) -> Any:
+        with self._as_checked(job, reference, replacing) as home:
+            # Said first, in case the function never returns.
+            self.tell({"reached": sorted(reached_names(job.name, home))})
+            return run_job(job, self.namespace, fatal=(MemoryError,))
+
+    async def locate(
+        self, question: tuple[Job, Key, int, bool], reference: str, replacing: tuple[str, ...]
+    ) -> Any:
+        from coursekit.diagnosis.locate import Effort, locate
+
+        job, key, steps, hung = question
+        with self._as_checked(job, reference, replacing):
+            finding = locate(job, key, self.namespace, Effort(steps), hung).finding
+        return finding and astuple(finding)
+
+    @contextlib.contextmanager
+    def _as_checked(
+        self, job: Job, reference: str, replacing: tuple[str, ...]
+    ) -> Iterator[Namespace]:
+        """The names that an exercise sees, with these earlier ones put right."""
         right = define(reference, replacing, self.given or self.namespace)
         if self.bindings:
             os.chdir(self.folder)
@@ -98,9 +121,7 @@ class Kernel:
         ):
             home = home_of(job.name, self.namespace)
             with replaced(home, right):
-                # Said first, in case the function never returns.
-                self.tell({"reached": sorted(reached_names(job.name, home))})
-                return run_job(job, self.namespace, fatal=(MemoryError,))
+                yield home
 
     def _python(self, source: str) -> tuple[str, Any]:
         """IPython's translation is slow, and does nothing to Python that is not a lone word."""

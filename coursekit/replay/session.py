@@ -112,6 +112,16 @@ class Session:
         self.first_attempts.setdefault(job.name, attempt)
         return attempt
 
+    def locate(
+        self, question: Any, reference: str, replacing: tuple[str, ...], seconds: float
+    ) -> Any:
+        """What the kernel says of the line at fault, unchecked, or None."""
+        self.run_steps()
+        try:
+            return self._ask("locate", (question, reference, replacing), lambda said: said, seconds)
+        except _Lost:
+            return None
+
     def _run_step(self, number: int, step: Step) -> None:
         lost = self.lost[number]
         if WHOLE_CELL in lost:

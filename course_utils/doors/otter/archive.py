@@ -45,7 +45,7 @@ def write_autograder(course: Course, assignment: str, extra: list[str]) -> tuple
         raise CourseError('The Gradescope zip needs its extra: pip install ".[otter]"')
     if (language := language_of(course, assignment)) != "python":
         raise CourseError(f"{assignment} is in {language}. The Gradescope zip grades only Python.")
-    plan = make_plan(course, assignment, confined=True)
+    plan = make_plan(course, assignment, confined=True, diagnosing=True)
     packed = Packed(plan, list(course.directory.ignore), course.settings.unconfined)
     with tempfile.TemporaryDirectory() as scratch:
         entries = _generated_by_otter(Path(scratch), [*_requirements(course, plan), *extra])

@@ -12,6 +12,7 @@ from course_utils.doors.otter import PLAN
 from course_utils.doors.otter.results import Report, graded, not_graded
 from course_utils.errors import CourseError
 from course_utils.files import write
+from course_utils.grading.diagnose import diagnose_submission
 from course_utils.grading.intake import find_notebooks, read_folder
 from course_utils.grading.plan import Plan, Submission
 from course_utils.grading.result import SetAside
@@ -55,6 +56,10 @@ def _grade(packed: Packed, root: Path) -> Report:
         server.prepare(plan.setting)
         with local_workers(plan.rehearsed(lambda: server), server, jobs=1) as workers:
             result = workers.submit(Submission("student", files)).result()
+        known = {name: each.verdicts for name, each in result.notebooks.items()}
+        found = diagnose_submission(plan, server, Submission("student", files, known=known))
+    for name, verdicts in found.items():
+        result.notebooks[name].verdicts.update(verdicts)
     if result.set_aside:
         # The detail may quote code that has seen hidden cases, so only the staff's log has it.
         print(f"Set aside: {result.set_aside}")

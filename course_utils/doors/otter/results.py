@@ -49,7 +49,7 @@ def _test(master: Master, grade_id: str, result: NotebookResult, several: bool) 
     elif score is None:
         output = "This test gave no score, so the 0 is not a mark. A person has to mark it."
     elif name in result.verdicts:
-        output = result.verdicts[name].message or "Right."
+        output = result.verdicts[name].explanation or "Right."
     else:  # An ordinary test's traceback would quote the test.
         output = "Right." if score == maximum else "It does not pass this test in full."
     return {
