@@ -702,7 +702,7 @@ train_softmax.bug(
     observed = np.eye(k)[y]  # A row for each example, with a 1 at its label.
 
     def model(inputs: np.ndarray) -> np.ndarray:
-        return softmax(inputs @ W.T + b)
+        return np.asarray(softmax(inputs @ W.T + b))
 
     def cross_entropy(outputs: np.ndarray) -> tuple[float, np.ndarray]:
         # The loss, and the errors from which its gradient is made: expected minus observed.

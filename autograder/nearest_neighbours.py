@@ -597,7 +597,7 @@ leave_one_out_errors.bug(
     errors = []
     for width in widths:
         # Row i holds the weights for predicting example i, so one table serves all n fits.
-        weights = kernel_weights(X, X, width)
+        weights = np.array(kernel_weights(X, X, width))
         # An example must not see its own target.
         np.fill_diagonal(weights, 0)
         predicted = weights @ y

@@ -40,5 +40,5 @@ def _states(course: Course, assignments: list[str]) -> dict[str, str]:
 
 
 def _state(paths: Iterable[Path]) -> str:
-    found = {str(p): p.stat() for p in paths if p.is_file() and p.suffix != ".pyc"}
+    found = {str(p): p.stat() for p in paths if p.is_file() and "__pycache__" not in p.parts}
     return files.digest({name: [each.st_size, each.st_mtime_ns] for name, each in found.items()})

@@ -96,8 +96,8 @@ class Trial:
             return False
 
     def _shuffled(self) -> Iterator[Job]:
-        rng, y = np.random.default_rng(0), self.split.y
+        rng, (X, y, *new) = np.random.default_rng(0), self.split
         for _ in range(SHUFFLES):
             mixed = rows(y, rng.permutation(len(y)))
             mixed = mixed.set_axis(y.index) if is_table(y) else mixed
-            yield replace(self, split=self.split._replace(y=mixed)).job
+            yield replace(self, split=Split(X, mixed, *new)).job

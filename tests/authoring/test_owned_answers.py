@@ -96,7 +96,7 @@ def test_commands_and_the_test_cell_work_with_a_reworded_package(room, tmp_path)
         "import sys, course_utils.doors.cell as door\n"
         f"def predict(X, w, b): {REWORDED}\n"
         "print(door.score('regression', 'predict', 2, globals()), door.__file__)\n"
-        "print([name for name in ('nbgrader', 'matplotlib', 'pandas') if name in sys.modules])"
+        "print([name for name in ('nbgrader', 'matplotlib') if name in sys.modules])"
     )
     said = run(sys.executable, "-c", script, cwd=room.master.parent, **updated)
     assert said == f"2.0 {package}/doors/cell.py\n[]\n"

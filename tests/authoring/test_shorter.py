@@ -36,6 +36,7 @@ GIVEN = ["mean_squared_error", "fit_line", "loss_gradient", "numerical_gradient"
 GIVEN += ["standardise", "polynomial_features", "fit_ridge"]
 # Only the demonstration under it uses `decaying_steps`, and the fixture tags them both.
 LEFT_OUT = {"03": [*GIVEN, QUESTION], "*": ["challenge", "debugging", "library"]}
+OPEN_WORK = ["fit_library_ridge", "seasonal_forecast", "price_diamonds"]
 REMAINING = {"check-predict": 2, "check-fit_by_descent": 4, "check-held_out_error": 3}
 
 
@@ -209,7 +210,7 @@ def test_a_given_solution_earns_nothing_unnoticed_when_its_exercise_comes_back(s
     summary = shorter.grade()
     unscored = {f"check-{name}": None for name in GIVEN}
     assert shorter.scores()["ada"] == REMAINING | unscored | {
-        "check-decaying_steps": 0,
+        **{f"check-{name}": 0 for name in ["decaying_steps", *OPEN_WORK]},
         QUESTION: None,
     }
     assert summary.needs_a_person
@@ -310,7 +311,10 @@ def test_a_tagged_cell_stays_only_if_something_needs_it(room):
         ({"03": ["no-such-tag"]}, "'no-such-tag', which is not"),
         ({"*": ["chalenge"]}, "'chalenge', which is not .* in any assignment"),
         ({"33": ["descend"]}, "leave_out: There is no assignment '33'"),
-        ({"03": [*GIVEN, *(n[6:] for n in REMAINING), "decaying_steps", QUESTION]}, "nothing to"),
+        (
+            {"03": [*GIVEN, *OPEN_WORK, *(n[6:] for n in REMAINING), "decaying_steps", QUESTION]},
+            "nothing to",
+        ),
     ],
 )
 def test_a_setting_that_cannot_be_meant_is_refused(setting, message):

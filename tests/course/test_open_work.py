@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import Counter
 from dataclasses import replace
 
 import numpy as np
@@ -108,7 +109,11 @@ def remembering(X, y, otherwise):
     """A function that looks each example up, and learns nothing."""
 
     def keys(examples):
-        return [repr(np.asarray(row).tolist()) for row in getattr(examples, "values", examples)]
+        """Equal rows, such as the presses of one key in a sentence, are told apart by order."""
+        seen = Counter()
+        for row in getattr(examples, "values", examples):
+            seen[text := repr(np.asarray(row).tolist())] += 1
+            yield text, seen[text]
 
     known = dict(zip(keys(X), y))
     return lambda X, y, X_new: [known.get(key, otherwise) for key in keys(X_new)]
@@ -138,7 +143,10 @@ def assert_that_remembering_earns_nothing(topic, name, test):
 
     def verdict(split):
         labels = np.asarray(split.y_new)
-        labels = np.eye(len(constant))[labels] if np.ndim(constant) else labels
+        if np.ndim(constant):  # A probability for each class.
+            labels = np.eye(len(constant))[labels]
+        elif labels.ndim > 1:  # Successes and trials.
+            labels = labels[:, 0] / labels[:, 1]
         return test.verdict(LocalRunner({name: remembering(split.X_new, labels, constant)}).run)
 
     pasted, leaked = verdict(hidden), verdict(public_trial(topic, exercise).split)

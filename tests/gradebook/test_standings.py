@@ -79,7 +79,7 @@ def test_work_that_is_late_by_an_unknown_time_waits_and_so_do_the_slip_days_afte
     assert "Wrote 0 grades" in said and "depend on how late 00-start was" in said
     assert "course late 00-start --days N" in course(room.root, "status")
     assert "ada" in course(room.root, "late", "00", "--days", 1)
-    assert (room.standing("ada").points, later.standing("ada").points) == (12, 39.6)
+    assert (room.standing("ada").points, later.standing("ada").points) == (12, 56.7)
 
     hand_in(room, "ada", notebook=room.mixed(), late=True)  # The decision was about other work.
     room.grade()

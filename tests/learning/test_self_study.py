@@ -47,7 +47,7 @@ def test_work_is_never_overwritten_and_can_be_carried_over(room, mine):
 
 
 def test_check_shows_progress_and_what_to_do_next(room, mine):
-    assert "0 of 12 exercises pass" in room.run("course", "check")
+    assert "0 of 15 exercises pass" in room.run("course", "check")
     mine.write_text(
         json.dumps(room.solved(fit_line=room.exercises["fit_line"].mistakes[0].source, descend=""))
     )
@@ -89,7 +89,7 @@ def test_a_renamed_notebook_is_checked_and_updated(room, mine):
     renamed = mine.with_name("my regression.ipynb")
     renamed.write_text(json.dumps(room.solved()))
     mine.unlink()
-    assert "12 of 12  in my regression.ipynb" in room.run("course", "check")
+    assert "15 of 15  in my regression.ipynb" in room.run("course", "check")
     assert "return X @ w + b" in room.run("course", "check", "03", "--solution", "predict")
     correct_the_release(room)
     behind, news = prepare(room.root, update=True)
@@ -107,7 +107,7 @@ def test_a_truncated_notebook_is_named_and_the_rest_go_on(tmp_path, name):
     damaged.write_text('{"cells": [')
     (mine / "regression.ipynb").write_text(json.dumps(room.solved()))
     said = room.run("course", "check", status=1)
-    assert f"{name} cannot be read: it is cut short" in said and "12 of 12" in said
+    assert f"{name} cannot be read: it is cut short" in said and "15 of 15" in said
     correct_the_release(room)
     start = tmp_path / "release/00-start/start.ipynb"
     start.write_text(start.read_text().replace("What does", "What, then, does"))
@@ -134,7 +134,7 @@ def test_the_last_cell_says_which_file_it_checked_and_what_it_cannot_know(room, 
     os.utime(mine, (0, 0))
     mine.with_name("final.ipynb").write_text(json.dumps(room.solved()))  # Save As.
     text, status = compare_with_saved(mine, sheet, {})
-    assert status == "passed" and text.startswith("✓ final.ipynb, as saved: 12 of 12")
+    assert status == "passed" and text.startswith("✓ final.ipynb, as saved: 15 of 15")
     assert "Not checked: regression.ipynb" in text and "cannot see what you have typed" in text
 
     mine.with_name("final.ipynb").write_text(json.dumps(room.solved(**{QUESTION: " "})))
@@ -146,7 +146,7 @@ def test_the_last_cell_catches_a_deleted_helper_and_an_unsaved_change(room, mine
     sheet = Sheet.load(mine.with_suffix(".checks.json"))
     mine.write_text(json.dumps(room.solved()))
     text, status = compare_with_saved(mine, sheet, {})
-    assert status == "passed" and "12 of 12 checks pass" in text
+    assert status == "passed" and "15 of 15 checks pass" in text
 
     leaning = (
         "def decaying_steps(first, patience, count):\n    return helper(first, patience, count)\n"
@@ -161,7 +161,7 @@ def test_the_last_cell_catches_a_deleted_helper_and_an_unsaved_change(room, mine
     namespace = {"__name__": "__main__"}
     exec(compile(live.read_text(), live, "exec"), namespace)
     text, status = compare_with_saved(mine, sheet, namespace)
-    assert status == "failed" and "11 of 12" in text
+    assert status == "failed" and "14 of 15" in text
     assert (
         "Did you delete a cell" in text and "differs from what you last ran for: predict." in text
     )
