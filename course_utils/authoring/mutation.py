@@ -1,12 +1,14 @@
-"""`course mutate`: grade mutmut's mutants of each answer, to see what the hidden tests miss."""
+"""`course mutate`: grade mutants of each answer, to see what the hidden tests miss."""
 
 import contextlib
 import difflib
+import functools
 import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from course_utils.authoring.blind_spots import blind_spots
 from course_utils.checks.exercise import Exercise
 from course_utils.checks.hidden import HiddenTest
 from course_utils.checks.judge import LocalRunner, Suite
@@ -33,7 +35,8 @@ def grade_mutants(topic: Topic, suite: Suite) -> Iterator[Mutant]:
         if not isinstance(test, HiddenTest):
             continue
         exercise = topic.exercises[name]
-        for source in _mutants(exercise):
+        spots = blind_spots(exercise, functools.partial(_passes, topic, test))
+        for source in [*_mutants(exercise), *spots]:
             lines = difflib.ndiff(exercise.source.splitlines(), source.splitlines())
             edits = [(line[0], line[2:].strip()) for line in lines if line[0] in "+-"]
             change = "\n".join(f"{sign} {line}" for sign, line in edits)
@@ -63,6 +66,10 @@ def _mutants(exercise: Exercise) -> list[str]:
     sources = dict.fromkeys(tree.code for tree in trees)
     given = [*(part.given for part in exercise.definition.parts), exercise.definition.rest]
     return [s for s in sources if all(text in s for text in given) and s != exercise.source]
+
+
+def _passes(topic: Topic, test: HiddenTest, source: str) -> bool:
+    return test.verdict(LocalRunner(topic.with_source(source)).run).share == 1
 
 
 def _caught(topic: Topic, test: HiddenTest, source: str) -> tuple[bool, bool]:
