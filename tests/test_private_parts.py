@@ -45,6 +45,10 @@ PARTS = {
     "concurrent.futures:ProcessPoolExecutor._result_queue._writer": None,
     # `Checker` finds the notebook's names, and a stream finds who wrote to it.
     "sys:_getframe": None,
+    # A check that runs on is watched from another thread.
+    "sys:_current_frames": None,
+    # A copy of a node is made field by field.
+    "ast:AST._fields": None,
     # An answer that comes from a master must have source to read back.
     "linecache:cache": None,
     "inspect:getblock": "lines",

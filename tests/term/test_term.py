@@ -160,7 +160,10 @@ def read(path, **dialect):
         return list(csv.reader(file, **dialect))
 
 
-@pytest.mark.parametrize("platform", [canvas, moodle, blackboard, gradescope, plain])
+OTHERS = [pytest.param(each, marks=pytest.mark.full) for each in (blackboard, gradescope, plain)]
+
+
+@pytest.mark.parametrize("platform", [canvas, moodle, *OTHERS])
 def test_the_whole_cycle(room, tmp_path, platform):
     room.configure(
         "c.CourseGrader.late_percent_per_day = 10", "c.CourseGrader.late_grace_minutes = 15"
