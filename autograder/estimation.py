@@ -175,6 +175,9 @@ three_estimates.mistake(
     "In the MAP estimate the hits and the misses each lose 1. Check what their total loses.",
     {"- 2)": "- 1)"},
 )
+three_estimates.equivalent(
+    "np.maximum(n + alpha + beta", "Each of n, alpha and beta is at least 1."
+)
 
 
 @three_estimates.hidden
@@ -195,7 +198,12 @@ def one_sided_records(rng: Rng) -> Cases:
 
 running_forecasts = Exercise(
     answers.running_forecasts,
-    [call(array([0, 0, 1]), 1.0, 1.0), call(array([1, 0]), 0.5, 3.5), call(NO_LABELS, 1.0, 3.0)],
+    [
+        call(array([0, 0, 1]), 1.0, 1.0),
+        call(array([1, 0]), 0.5, 3.5),
+        call(NO_LABELS, 1.0, 3.0),
+        call(array([1]), 0.125, 0.375),
+    ],
 )
 running_forecasts.mistake(
     "first forecast missing",
@@ -228,9 +236,10 @@ def records(rng: Rng) -> Cases:
 
 @running_forecasts.hidden
 def short_records(rng: Rng) -> Cases:
-    """No outcomes, one outcome, and no hits."""
+    """No outcomes, one outcome, no hits, and pseudo-counts that add up to less than 1."""
     for outcomes in (NO_LABELS, array([1]), np.zeros(5, dtype=int)):
         yield call(outcomes, rng.uniform(0.2, 5), rng.uniform(0.2, 5))
+    yield call(array([1, 0, 0]), rng.uniform(0.1, 0.4), rng.uniform(0.1, 0.4))
 
 
 category_forecast = Exercise(
@@ -240,6 +249,8 @@ category_forecast = Exercise(
         call(array([3, 0, 3]), 4, 0.5),
         call(array([2, 2, 0, 2]), 3, 0.0),
         call(NO_LABELS, 2, 2.0),
+        call(NO_LABELS, 2, 0.25),
+        call(array([0, 0]), 2, 1.0),
     ],
 )
 category_forecast.mistake(
@@ -268,10 +279,12 @@ def several_categories(rng: Rng) -> Cases:
 
 @category_forecast.hidden
 def unseen_categories(rng: Rng) -> Cases:
-    """Categories that never occur, no pseudo-count, and no labels."""
+    """Categories that never occur, a small pseudo-count or none, and no labels."""
     yield call(categories(rng, 7, 3), 5, rng.uniform(0.1, 4))
     yield call(2 * categories(rng, 9, 2), 4, 0.0)
     yield call(NO_LABELS, 6, rng.uniform(0.1, 4))
+    for labels in (NO_LABELS, np.zeros(4, dtype=int)):
+        yield call(labels, 3, rng.uniform(0.05, 0.3))
 
 
 fit_normal = Exercise(
@@ -309,10 +322,11 @@ def samples(rng: Rng) -> Cases:
 
 @fit_normal.hidden
 def extreme_samples(rng: Rng) -> Cases:
-    """Two values, a narrow sample, and one whose likelihood underflows."""
+    """Two values, a narrow sample, one whose likelihood underflows, zeros and repeats."""
     yield call(array([rng.uniform(-3, -1), rng.uniform(1, 3)]))
     yield call(rng.normal(1, 0.02, 10))
     yield call(rng.normal(900, 300, 150))
+    yield call(rng.uniform(0.2, 0.9) * rng.permutation([0, 0, 1, 1, -2]))
 
 
 update_mean = Exercise(
@@ -321,6 +335,8 @@ update_mean = Exercise(
         call(array([5.0, 7.0]), 4.0, 0.0, 2.0),
         call(array([1.0, 2.0, 6.0]), 2.0, 10.0, 0.4),
         call(array([]), 3.0, 7.0, 2.0),
+        call(array([0.0, 3.0]), 0.5, 1.0, 0.25),
+        call(array([0.0]), 1.0, 2.0, 1.0),
     ],
 )
 update_mean.mistake(
@@ -354,9 +370,11 @@ def observations(rng: Rng) -> Cases:
 
 @update_mean.hidden
 def few_observations(rng: Rng) -> Cases:
-    """No observations or one, and a very vague prior."""
+    """No observations or one, a very vague prior, little noise, and observations of 0."""
     for n, prior_variance in [(0, 2.5), (1, 0.3), (4, 1e6)]:
         yield call(rng.normal(3, 2, n), rng.uniform(2, 6), rng.normal(), prior_variance)
+    for x in (np.zeros(2), rng.uniform(1, 3) * array([0, 1, -1]), array([0.0, 2.0, 2.0])):
+        yield call(x, rng.uniform(0.1, 0.8), rng.normal(), rng.uniform(0.1, 0.8))
 
 
 kernel_density = Exercise(
@@ -365,6 +383,7 @@ kernel_density = Exercise(
         call(array([0.0, 1.0]), array([0.0, 2.0]), 1.0),
         call(array([1.0, 4.0]), array([0.0, 1.0, 1.0]), 2.0),
         call(array([3.0, 3.5, 9.0]), array([3.0]), 0.5),
+        call(array([0.0, 0.25]), array([0.0]), 0.25),
     ],
     forbidden=["gaussian_kde", "sklearn"],
 )
@@ -399,9 +418,10 @@ def smooth_estimates(rng: Rng) -> Cases:
 
 @kernel_density.hidden
 def sparse_estimates(rng: Rng) -> Cases:
-    """One point, one observation, and repeated observations."""
+    """One point, one observation, repeated observations, and narrow bumps at 0."""
     for m, x in [(1, rng.normal(size=4)), (3, rng.normal(size=1)), (3, array([1.0, 1.0, -2.0]))]:
         yield call(rng.normal(size=m), x, rng.uniform(1.5, 3))
+    yield call(array([0.0, 0.25, -0.125]), array([0.0, 0.25, 0.0]), rng.uniform(0.1, 0.3))
 
 
 leave_one_out = Exercise(
@@ -446,6 +466,7 @@ def repeated_values(rng: Rng) -> Cases:
     """Repeated values, and only two observations."""
     yield call(rng.permutation(np.arange(9.0) % 4), rng.uniform(0.4, 2))
     yield call(rng.uniform(-1, 1, 2), rng.uniform(0.7, 2))
+    yield call(rng.permutation([0.0, 0.0, 0.125, 0.25]), rng.uniform(0.1, 0.3))
 
 
 log_evidence = Exercise(
@@ -455,6 +476,7 @@ log_evidence = Exercise(
         call(array([2, 0, 2, 2]), 4, 0.5),
         call(NO_LABELS, 3, 3.0),
         call(np.arange(400) % 10, 10, 1.0),
+        call(array([0, 0]), 2, 0.25),
     ],
 )
 log_evidence.mistake(
@@ -495,6 +517,7 @@ def extreme_sequences(rng: Rng) -> Cases:
     yield call(NO_LABELS, 4, rng.uniform(0.2, 4))
     yield call(categories(rng, 6, 2), 5, rng.uniform(0.2, 4))
     yield call(rng.integers(20, size=300), 20, rng.uniform(0.2, 4))
+    yield call(np.zeros(4, dtype=int), 3, rng.uniform(0.05, 0.3))
 
 
 change_posterior = Exercise(
@@ -536,9 +559,10 @@ def short_histories(rng: Rng) -> Cases:
 
 @change_posterior.hidden
 def long_histories(rng: Rng) -> Cases:
-    """A clear change, and a record whose evidence underflows."""
+    """A clear change, no sign of one, and a record whose evidence underflows."""
     yield call(np.repeat([2, 0], rng.integers(4, 9, 2)), 3, 1.0, rng.uniform(0.1, 0.9))
     yield call(rng.permutation(170) % 100, 100, rng.uniform(0.5, 1), rng.uniform(0.1, 0.9))
+    yield call(np.zeros(5, dtype=int), 2, rng.uniform(0.1, 0.4), rng.uniform(0.1, 0.9))
 
 
 def fit_then_evaluate(fit: Any, x: Any, bandwidth: float, points: Any) -> Any:
@@ -556,6 +580,7 @@ fit_library_density = Exercise(
     [
         call(array([0.0, 2.0]), 1.0, array([0.0, 1.0])),
         call(array([10.0, 14.0, 30.0]), 3.0, array([12.0, 25.0])),
+        call(array([0.0, 0.0, 0.5]), 0.25, array([0.0, 0.5])),
     ],
     driver=fit_then_evaluate,
 )
@@ -590,11 +615,20 @@ def samples_on_several_scales(rng: Rng) -> Cases:
         yield call(x, scale * rng.uniform(0.3, 1), rng.normal(5, scale, 4))
 
 
+@fit_library_density.hidden
+def samples_with_zeros(rng: Rng) -> Cases:
+    """Samples with zeros, repeated values, or a mean of 0."""
+    for values in ([0, 0, 1, 3], [-1, 0, 1]):
+        x = rng.uniform(0.1, 0.5) * rng.permutation(values)
+        yield call(x, rng.uniform(0.1, 0.3), array([0.0, 0.25]))
+
+
 credible_intervals = Exercise(
     answers.credible_intervals,
     [
         call([array([5.0, 7.0]), array([2.0])], 4.0, 0.0, 2.0),
         call([array([1.0]), array([4.0, 2.0]), array([6.0])], 1.0, 3.0, 9.0),
+        call([array([0.0]), array([0.0])], 0.5, 1.0, 0.5),
     ],
 )
 credible_intervals.bug(
@@ -653,9 +687,10 @@ def uneven_batches(rng: Rng) -> Cases:
 
 @credible_intervals.hidden
 def single_observations(rng: Rng) -> Cases:
-    """One observation at a time."""
+    """One observation at a time, which may be 0 or a repeat."""
     for count in (3, 12):
         yield call(list(rng.normal(-3, 1, (count, 1))), rng.uniform(0.5, 2), rng.normal(), 0.5)
+    yield call(list(array([[0.0], [2.0], [2.0], [0.0]])), rng.uniform(0.1, 0.8), rng.normal(), 0.5)
 
 
 def public_seasons() -> Any:

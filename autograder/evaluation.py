@@ -31,6 +31,17 @@ def counts(rng: Rng, rows: int, columns: int) -> np.ndarray:
     return rng.integers(1, 9, (rows, columns)) + diagonal
 
 
+def holed(rng: Rng, *shape: int) -> np.ndarray:
+    """Normal values, of which every third, in a random order, is exactly 0."""
+    values = rng.normal(size=shape)
+    return np.where(rng.permutation(values.size).reshape(shape) % 3, values, 0.0)
+
+
+def mostly_wrong(rng: Rng, k: int) -> np.ndarray:
+    """A table with one hit in each class, so that precision and recall add up to less than 1."""
+    return np.where(np.eye(k), 1, rng.integers(2, 9, (k, k)))
+
+
 accuracy = Exercise(
     answers.accuracy,
     [
@@ -103,11 +114,14 @@ def friends_and_strangers(rng: Rng) -> Cases:
 
 @rote_predict.hidden
 def near_misses(rng: Rng) -> Cases:
-    """Repeated rows, tied labels, and rows that match only in part."""
+    """Repeated rows, tied labels, rows that match only in part, and zeros."""
     for low in (1, 3):
         a, b, c = rng.permutation(9)[:3]
         X = array([[a, b], [b, c], [a, b], [c, c], [c, a]])
         yield call(X, array([2, 1, 1, 2, 0]) + low, array([[a, b], [a, c], [c, a], [c, b]]))
+    X = np.pad(rng.permutation(6).reshape(3, 2) + 1, [(1, 0), (0, 0)])
+    for y in ([0, 2, 1, 2], [1, 0, 2, 0]):
+        yield call(X, array(y), array([[0, 0], [0, 9], X[2]]))
 
 
 def many_splits(
@@ -230,7 +244,13 @@ THREE = array([[5, 1, 0], [2, 2, 0], [1, 1, 1]])
 SPARSE = array([[3, 0, 0], [1, 0, 0], [0, 0, 0]])
 class_scores = Exercise(
     answers.class_scores,
-    [call(array([[1, 3], [0, 1]])), call(THREE), call(SPARSE), call(array([[1, 0], [0, 1]]))],
+    [
+        call(array([[1, 3], [0, 1]])),
+        call(THREE),
+        call(SPARSE),
+        call(array([[1, 0], [0, 1]])),
+        call(array([[1, 3], [2, 0]])),
+    ],
 )
 class_scores.mistake(
     "precision and recall swapped",
@@ -260,11 +280,13 @@ def busy_classes(rng: Rng) -> Cases:
 
 @class_scores.hidden
 def rare_classes(rng: Rng) -> Cases:
-    """Classes that are never predicted, never occur, or have one example."""
+    """Classes that are never predicted, never occur, have one example, or are seldom right."""
     C = counts(rng, 4, 4)
     yield call(C * array([1, 0, 1, 1]))
     yield call(C * array([[1], [1], [0], [1]]))
     yield call(np.diag([C[0, 0], 0, 1]))
+    yield call(mostly_wrong(rng, 3))
+    yield call(mostly_wrong(rng, 3) - np.diag([1, 0, 0]))
 
 
 average_f1 = Exercise(
@@ -274,6 +296,7 @@ average_f1 = Exercise(
         call(THREE, [0, 1, 2]),
         call(THREE, [2, 1]),
         call(SPARSE, [0, 2]),
+        call(array([[1, 3], [2, 0]]), [0]),
     ],
 )
 average_f1.mistake(
@@ -312,10 +335,12 @@ def every_class(rng: Rng) -> Cases:
 
 @average_f1.hidden
 def some_classes(rng: Rng) -> Cases:
-    """Averages over some classes, one of which may be empty."""
+    """Averages over some classes, which may be empty or seldom right."""
     for count in (1, 3):
         yield call(counts(rng, 4, 4), rng.permutation(4)[:count].tolist())
     yield call(np.pad(counts(rng, 3, 3), (0, 1)), [1, 3])
+    for classes in ([0], [2, 0]):
+        yield call(mostly_wrong(rng, 3), classes)
 
 
 log_loss = Exercise(
@@ -362,6 +387,7 @@ RANKINGS = [
     call(array([1, 0, 1, 0]), array([9.0, 5.0, 5.0, 2.0])),
     call(array([0, 1, 0, 0, 1]), array([-1.0, 3.0, 4.0, -2.0, 0.5])),
     call(array([1, 0, 0]), array([2.0, 2.0, 2.0])),
+    call(array([0, 1, 0]), array([0.0, 0.0, -1.0])),
 ]
 
 
@@ -377,6 +403,8 @@ def tied_scores(rng: Rng) -> Cases:
         yield call(y, (rng.permutation(n) % 3 + y).astype(float))
     yield call(labels(rng, 5), np.full(5, rng.normal()))
     yield call(array([1, 0, 1, 0, 0]), rng.normal() + array([1, 1, 2, 0, 0]))
+    for others in ([1, -1, -1], [-1, -2, -1], [2, 1, 1]):
+        yield call(array([1, 0, 1, 0, 0]), rng.uniform(0.1, 0.4) * array([0, 0, *others]))
 
 
 roc_curve = Exercise(answers.roc_curve, RANKINGS, forbidden=BY_HAND)
@@ -469,11 +497,12 @@ def misses(rng: Rng) -> Cases:
 
 @error_sizes.hidden
 def odd_misses(rng: Rng) -> Cases:
-    """One example, a perfect fit, and whole numbers with an outlier."""
+    """One example, a perfect fit, whole numbers with an outlier, and small values with zeros."""
     y = rng.integers(9, size=6)
     yield call(rng.normal(size=1), rng.normal(size=1))
     yield call(y, y.copy())
     yield call(y, y + array([0, 1, -1, 0, 500, 0]))
+    yield call(holed(rng, 7) / 10, holed(rng, 7) / 10)
 
 
 # Where an entropy or the information is 0, the total is a power of 2, so that it is exactly 0.
@@ -485,6 +514,7 @@ TABLES = [
     call(array([[1, 3]])),
     call(array([[0, 0], [1, 3]])),
     call(array([[4]])),
+    call(array([[3, 0], [2, 1]])),
 ]
 
 
@@ -500,6 +530,7 @@ def extreme_tables(rng: Rng) -> Cases:
     yield call(array([[a, 16 - a], [0, 0]]))
     yield call(array([[a, 16 - a], [a, 16 - a]]))
     yield call(array([[0, 2**a]]))
+    yield call(array([[8 + a, 1], [0, 2]]))
 
 
 mutual_information = Exercise(answers.mutual_information, TABLES, forbidden=BY_HAND)
@@ -554,7 +585,7 @@ def imperfect_clusterings(rng: Rng) -> Cases:
 
 @v_measure.hidden
 def extreme_clusterings(rng: Rng) -> Cases:
-    """A perfect match, one cluster, one class, and no relation at all."""
+    """A perfect match, one cluster, one class, no relation at all, and a lopsided table."""
     yield from extreme_tables(rng)
 
 
@@ -611,9 +642,10 @@ def even_folds(rng: Rng) -> Cases:
 
 @cross_validate.hidden
 def uneven_folds(rng: Rng) -> Cases:
-    """Folds of unequal size, and of one example each."""
+    """Folds of unequal size or of one example each, and predictions of 0."""
     for n, folds in [(7, 3), (11, 4), (5, 5)]:
         yield call(rng.normal(size=(n, 1)), rng.normal(size=n), folds)
+    yield call(holed(rng, 7, 1), np.zeros(7), 3)
 
 
 def with_a_summing_learner(
@@ -664,9 +696,13 @@ def wide_tables(rng: Rng) -> Cases:
 
 @select_and_validate.hidden
 def extreme_selections(rng: Rng) -> Cases:
-    """One column, every column, and folds of one example."""
+    """One column, every column, folds of one example, and zeros in the table."""
     for n, count, folds in [(11, 1, 3), (10, 5, 4), (6, 2, 6)]:
         yield call(rng.normal(size=(n, 5)), labels(rng, n), count, folds)
+    y = labels(rng, 10)
+    X = rng.normal(size=(10, 4)) + np.outer(y, [50, 0, 0, 0])  # Column 0 is the best.
+    for count in (1, 2):
+        yield call(X * (1 - np.eye(10, 4)), y, count, 4)
 
 
 def mean_test_scores(search: Any, X: Any, y: Any, candidates: Any, folds: int) -> Any:
@@ -728,9 +764,12 @@ def rare_positives(rng: Rng) -> Cases:
 
 @search_neighbours.hidden
 def common_positives(rng: Rng) -> Cases:
-    """Classes of equal size, and candidates in no order."""
+    """Classes of equal size, candidates in no order, and zeros in the table."""
     yield call(*overlapping(rng, 2, 24, 12), [9, 2, 5], 2)
     yield call(*overlapping(rng, 3, 10, 5), [4, 1], 3)
+    X, y = overlapping(rng, 2, 12, 6)
+    X[::3, 0] = 0  # The other column keeps the distances from tying.
+    yield call(X, y, [3, 1], 2)
 
 
 def with_an_adding_learner(
@@ -746,7 +785,11 @@ def with_an_adding_learner(
 
 validate_oversampled = Exercise(
     answers.validate_oversampled,
-    [call(COLUMN[:4], array([1, 0, 0, 0]), 3, 2), call(COLUMN[:4], array([0, 1, 1, 0]), 2, 3)],
+    [
+        call(COLUMN[:4], array([1, 0, 0, 0]), 3, 2),
+        call(COLUMN[:4], array([0, 1, 1, 0]), 2, 3),
+        call(COLUMN[:3] - 2, array([1, 1, 0]), 2, 3),
+    ],
     driver=with_an_adding_learner,
 )
 validate_oversampled.bug(
@@ -809,9 +852,10 @@ def several_copies(rng: Rng) -> Cases:
 
 @validate_oversampled.hidden
 def extreme_copies(rng: Rng) -> Cases:
-    """No extra copies, and folds of one example."""
+    """No extra copies, folds of one example, a lone positive, and repeated rows with zeros."""
     for n, copies, folds in [(9, 1, 2), (6, 5, 6), (7, 4, 7)]:
         yield call(rng.normal(size=(n, 1)), labels(rng, n), copies, folds)
+    yield call(holed(rng, 4, 2)[[0, 1, 2, 0, 3, 1]], np.eye(6, dtype=int)[0], 3, 2)
 
 
 def public_blocks() -> Any:

@@ -122,11 +122,13 @@ def names(rng: Rng) -> Cases:
 
 @name_features.hidden
 def odd_names(rng: Rng) -> Cases:
-    """Two letters, all capitals, and characters that are not letters."""
+    """Two letters, all capitals, characters that are not letters, and a or z repeated."""
     letters = word(rng, 7)
     yield call(letters[:2])
     yield call(letters.upper())
     yield call(f"{letters[0]}'{letters[1:]}.")
+    yield call(f"Aa{letters}a")
+    yield call(f"Zz{letters}z")
 
 
 all_inputs = Exercise(answers.all_inputs, [call(2), call(1), call(3)])
@@ -205,7 +207,9 @@ def repeated_inputs(rng: Rng) -> Cases:
     yield call(cube(rng, 3), bits(rng, 8))
 
 
-conjunction = Exercise(answers.conjunction, [call(ROWS, [0, 2]), call(ROWS, [1]), call(ROWS, [])])
+conjunction = Exercise(
+    answers.conjunction, [call(ROWS, [0, 2]), call(ROWS, [1]), call(ROWS, []), call(ROWS, [0])]
+)
 conjunction.mistake(
     "or for and",
     "That says 1 when any of the columns is 1. A conjunction needs all of them.",
@@ -237,6 +241,7 @@ def extreme_conjunctions(rng: Rng) -> Cases:
     for count in (0, 1, 3):
         yield call(cube(rng, 3), some(rng, 3, count))
     yield call(bits(rng, 1, 4), some(rng, 4, 2))
+    yield call(cube(rng, 3), [0])
 
 
 first_counterexample = Exercise(
@@ -286,6 +291,7 @@ fit_conjunction = Exercise(
         call(array([[1, 1, 1], [1, 0, 1], [0, 1, 1]]), array([1, 1, 0])),
         call(array([[1, 0, 0], [0, 1, 0]]), array([1, 1])),
         call(array([[1, 0], [0, 0]]), array([0, 0])),
+        call(array([[1, 0], [0, 1]]), array([1, 0])),
     ],
 )
 fit_conjunction.mistake(
@@ -320,15 +326,22 @@ def hidden_conjunctions(rng: Rng) -> Cases:
 
 @fit_conjunction.hidden
 def few_positives(rng: Rng) -> Cases:
-    """No positive example, just one, and no column left."""
+    """No positive example, just one, and one column left or none."""
     yield call(bits(rng, 3, 5), np.zeros(3, dtype=int))
     yield call(bits(rng, 4, 9), array([0, 0, 1, 0]))
     yield call(cube(rng, 3), np.ones(8, dtype=int))
+    yield call(np.vstack([np.eye(5, dtype=int)[0], bits(rng, 3, 5)]), array([1, 0, 0, 0]))
 
 
 at_least = Exercise(
     answers.at_least,
-    [call(ROWS, 2, [0, 1, 2]), call(ROWS, 1, [1, 2]), call(ROWS, 2, [2, 0]), call(ROWS, 0, [1])],
+    [
+        call(ROWS, 2, [0, 1, 2]),
+        call(ROWS, 1, [1, 2]),
+        call(ROWS, 2, [2, 0]),
+        call(ROWS, 0, [1]),
+        call(ROWS, 1, [0]),
+    ],
 )
 at_least.mistake("more than m", "Exactly m is enough to count as at least m.", {">=": ">"})
 at_least.mistake("exactly m", "A row with more than m ones passes too.", {">=": "=="})
@@ -352,6 +365,7 @@ def extreme_rules(rng: Rng) -> Cases:
     """Rules that need none, one or all of their columns."""
     for m in (0, 1, 3):
         yield call(cube(rng, 4), m, some(rng, 4, 3))
+    yield call(cube(rng, 3), 1, [0])
 
 
 def lessons(rng: Rng) -> Cases:
@@ -362,11 +376,15 @@ def lessons(rng: Rng) -> Cases:
 
 
 def extreme_lessons(rng: Rng) -> Cases:
-    """Examples that leave every hypothesis, one, and none."""
+    """Examples that leave every hypothesis, one, and none, and a lone example."""
     H, seen = cube(rng, 4), some(rng, 4, 4)
     yield call(H[:5], [], NO_LABELS)
     yield call(H[:7], seen, H[rng.integers(7), seen])
     yield call(H[:7], seen, H[7, seen])
+    # A lone index of 0, or a lone row of zeros, is easily taken for nothing at all.
+    yield call(H[:7], seen, H[0, seen])
+    yield call(rng.permutation(answers.all_inputs(4)[:7]), seen, np.zeros(4, dtype=int))
+    yield call(H[:9], [0], array([0]))
 
 
 LESSONS = [
@@ -375,6 +393,7 @@ LESSONS = [
     call(WIDE, [3, 2], array([0, 1])),
     call(WIDE, [0, 1, 2], array([1, 1, 1])),
     call(TABLE, [], NO_LABELS),
+    call(SQUARE, [1, 0], array([0, 0])),
 ]
 version_space = Exercise(answers.version_space, LESSONS)
 version_space.mistake(
@@ -402,7 +421,7 @@ def several_survivors(rng: Rng) -> Cases:
 
 @version_space.hidden
 def all_or_none(rng: Rng) -> Cases:
-    """No examples, one survivor, and none."""
+    """No examples or one, and one survivor or none, in the first row or elsewhere."""
     yield from extreme_lessons(rng)
 
 
@@ -434,10 +453,12 @@ def clear_scores(rng: Rng) -> Cases:
 
 @threshold.hidden
 def zero_scores(rng: Rng) -> Cases:
-    """Scores of exactly 0."""
+    """Scores, weights and biases of exactly 0."""
     for d in (1, 3, 4):
         w = rng.integers(1, 4, d).astype(float)
         yield call(cube(rng, d), w, -w[0])
+    yield call(cube(rng, 3), rng.permutation([0.0, 0.25, -0.25]), 0.0)
+    yield call(cube(rng, 2), np.zeros(2), 0.0)
 
 
 def labels_given(result: Any, X: np.ndarray, y: np.ndarray) -> Any:
@@ -501,6 +522,7 @@ def odd_tables(rng: Rng) -> Cases:
     yield call(X[:3], np.zeros(3, dtype=int))
     yield call(X[[0, 1, 0]], array([1, 1, 0]))
     yield call(X[:10], 1 - answers.at_least(X[:10], 2, some(rng, 4, 3)))
+    yield call(X[:3], np.ones(3, dtype=int))
 
 
 RIVALS = array([[1, 0, 1], [1, 0, 0], [0, 1, 0]])
@@ -512,6 +534,7 @@ simplest_good = Exercise(
         call(RIVALS, array([1, 1, 0]), array([3, 2, 2]), 2),
         call(RIVALS, array([0, 0, 1]), array([1, 2, 3]), 0),
         call(RIVALS, array([0, 1, 0]), array([1, 2, 3]), 0),
+        call(RIVALS, array([1, 0, 1]), array([3, 2, 1]), 0),
     ],
 )
 simplest_good.mistake(
@@ -547,11 +570,13 @@ def trade_offs(rng: Rng) -> Cases:
 
 @simplest_good.hidden
 def ties(rng: Rng) -> Cases:
-    """Equal sizes, equal errors, and nothing good enough."""
+    """Equal sizes, equal errors, a size of 0, and only the first or nothing good enough."""
     for size in rng.integers(2, 5, 2):
         yield call(*with_errors(rng, [5, 3, 2, 0, 2]), size + array([-1, 0, 0, 1, 0]), 3)
     yield call(*with_errors(rng, [1, 1, 1]), np.full(3, 2), 2)
     yield call(*with_errors(rng, [3, 2, 4]), rng.integers(1, 5, 3), 1)
+    yield call(*with_errors(rng, [0, 2, 1]), array([3, 1, 2]), 0)
+    yield call(*with_errors(rng, [0, 2, 1]), array([2, 0, 1]), 2)
 
 
 vote = Exercise(answers.vote, LESSONS)
@@ -580,7 +605,7 @@ def several_voters(rng: Rng) -> Cases:
 
 @vote.hidden
 def few_voters(rng: Rng) -> Cases:
-    """No examples, one survivor, and none."""
+    """No examples or one, and one survivor or none, in the first row or elsewhere."""
     yield from extreme_lessons(rng)
 
 
@@ -591,6 +616,7 @@ unseen_accuracy = Exercise(
         call(WIDE, [0], array([0, 1, 1, 1])),
         call(WIDE, [3], array([0, 1, 0, 0])),
         call(WIDE, [2, 0, 1], array([1, 1, 1, 0])),
+        call(TABLE, [1], array([0, 0, 1])),
     ],
 )
 unseen_accuracy.mistake(
@@ -621,12 +647,13 @@ def targets(rng: Rng) -> Cases:
 
 @unseen_accuracy.hidden
 def tied_votes(rng: Rng) -> Cases:
-    """Tied votes, and no hypothesis that fits."""
+    """Tied votes, and one hypothesis that fits or none."""
     H = bits(rng, 2, 7)
     H[1] = H[0] ^ (np.arange(7) < 3)
     yield call(H, [5], H[0])
     yield call(H, [6, 4], 1 - H[0])
     yield call(H, [4, 0], H[1])
+    yield call(H, [0], H[0])
 
 
 def fit_then_transform(fit: Any, examples: Any, options: Any, new: Any) -> Any:
@@ -776,6 +803,8 @@ def one_sided(rng: Rng) -> Cases:
     yield call(*few_examples(rng, 5, 2, 0), cube(rng, 5))
     X = cube(rng, 4)
     yield call(X, answers.conjunction(X, some(rng, 4, 2)), cube(rng, 4))
+    for columns in ([0], []):
+        yield call(X, answers.conjunction(X, columns), cube(rng, 4))
 
 
 def public_positions() -> Any:

@@ -28,6 +28,12 @@ def symmetric(rng: Rng, *eigenvalues: float) -> np.ndarray:
     return (S + S.T) / 2
 
 
+def holed(rng: Rng, *shape: int) -> np.ndarray:
+    """Normal values, of which every third, in a random order, is exactly 0."""
+    values = rng.normal(size=shape)
+    return np.where(rng.permutation(values.size).reshape(shape) % 3, values, 0.0)
+
+
 SIZES = [(5, 3), (2, 6), (4, 4)]
 THIN_SIZES = [(1, 3), (4, 1), (1, 1)]
 PRODUCTS = ["@", "dot", "vdot", "vecdot", "inner", "matmul", "tensordot", "einsum"]
@@ -66,10 +72,11 @@ def tables(rng: Rng) -> Cases:
 
 @centre.hidden
 def thin_tables(rng: Rng) -> Cases:
-    """One row, one column, and whole numbers."""
+    """One row, one column, whole numbers, zeros and repeated rows."""
     for shape in THIN_SIZES:
         yield call(rng.normal(size=shape))
     yield call(rng.integers(0, 17, (7, 3)))
+    yield call(holed(rng, 3, 4)[[0, 1, 0, 2]])
 
 
 inner_product = Exercise(
@@ -105,10 +112,11 @@ def vectors(rng: Rng) -> Cases:
 
 @inner_product.hidden
 def special_vectors(rng: Rng) -> Cases:
-    """A single entry, a vector of zeros, and whole numbers."""
+    """A single entry, some or all entries 0, and whole numbers."""
     yield call(*rng.normal(size=(2, 1)))
     yield call(rng.normal(size=3), np.zeros(3))
     yield call(*rng.integers(1, 17, (2, 6)))
+    yield call(holed(rng, 7), holed(rng, 7))
 
 
 outer_product = Exercise(
@@ -141,9 +149,10 @@ def two_lengths(rng: Rng) -> Cases:
 
 @outer_product.hidden
 def single_entries(rng: Rng) -> Cases:
-    """Vectors with a single entry."""
+    """Vectors with a single entry, or with zeros among their entries."""
     for m, d in THIN_SIZES:
         yield call(rng.normal(size=m), rng.normal(size=d))
+    yield call(holed(rng, 3), holed(rng, 4))
 
 
 matrix_product = Exercise(
@@ -186,9 +195,10 @@ def matrices(rng: Rng) -> Cases:
 
 @matrix_product.hidden
 def thin_matrices(rng: Rng) -> Cases:
-    """Single rows and columns, and whole numbers times floats."""
+    """Single rows and columns, whole numbers times floats, and entries of 0."""
     for n, m, d in [(1, 4, 1), (3, 1, 2), (2, 3, 1)]:
         yield call(rng.integers(1, 9, (n, m)), rng.normal(size=(m, d)))
+    yield call(holed(rng, 3, 4), holed(rng, 4, 2))
 
 
 split_by_symmetry = Exercise(
@@ -219,15 +229,21 @@ def square_matrices(rng: Rng) -> Cases:
 
 @split_by_symmetry.hidden
 def special_matrices(rng: Rng) -> Cases:
-    """A single entry, a symmetric matrix, and whole numbers."""
+    """A single entry, a symmetric matrix, a triangular one, and whole numbers."""
     yield call(rng.normal(size=(1, 1)))
     yield call(symmetric(rng, 3, 2, 1))
     yield call(rng.permutation(16).reshape(4, 4))
+    yield call(np.triu(rng.normal(size=(3, 3))))
 
 
 norms = Exercise(
     answers.norms,
-    [call(array([3.0, -4.0])), call(array([-1.0, -2.0, 2.0])), call(np.zeros(2))],
+    [
+        call(array([3.0, -4.0])),
+        call(array([-1.0, -2.0, 2.0])),
+        call(np.zeros(2)),
+        call(array([0.0, -0.5])),
+    ],
     forbidden=["norm", "linalg"],
 )
 norms.mistake(
@@ -252,10 +268,11 @@ def mixed_signs(rng: Rng) -> Cases:
 
 @norms.hidden
 def plain_vectors(rng: Rng) -> Cases:
-    """Zeros, a single entry, and negative whole numbers."""
+    """Zeros, a single entry, negative whole numbers, and small entries of equal size."""
     yield call(np.zeros(4))
     yield call(-rng.uniform(1, 5, 1))
     yield call(-rng.integers(1, 9, 5))
+    yield call(rng.uniform(0.05, 0.2) * array([0, 1, -1, 1, 0]))
 
 
 cosine_similarity = Exercise(
@@ -265,6 +282,7 @@ cosine_similarity = Exercise(
         call(array([1e-6, 2e-6]), array([-2e-6, -4e-6])),
         call(array([1.0, 2.0]), np.zeros(2)),
         call(np.zeros(2), array([1.0, 2.0])),
+        call(array([0.0, 2.0]), array([3.0, 4.0])),
     ],
     forbidden=["scipy", "sklearn"],
 )
@@ -297,12 +315,15 @@ def angles(rng: Rng) -> Cases:
 
 @cosine_similarity.hidden
 def special_angles(rng: Rng) -> Cases:
-    """Opposite vectors, very short ones, and zeros."""
+    """Opposite and perpendicular vectors, very short ones, and some or all entries 0."""
     u, v = rng.normal(size=(2, 4))
     yield call(u, -3 * u)
     yield call(1e-6 * u, 1e-6 * v)
     yield call(u, np.zeros(4))
     yield call(np.zeros(4), v)
+    yield call(u * [0, 1, 1, 0], v)
+    yield call(u, v * [1, 0, 1, 1])
+    yield call(u * [1, 0, 1, 0], v * [0, 1, 0, 1])
 
 
 pairwise_distances = Exercise(
@@ -341,12 +362,13 @@ def two_tables(rng: Rng) -> Cases:
 
 @pairwise_distances.hidden
 def repeated_rows(rng: Rng) -> Cases:
-    """A table against itself, single rows, and a single column."""
+    """A table against itself, single rows, a single column, and rows at or near the origin."""
     # Whole values, so that a distance of 0 is exact under any formula.
     A = rng.integers(0, 17, (4, 5)).astype(float)
     yield call(A, A.copy())
     yield call(rng.normal(size=(1, 3)), rng.normal(size=(1, 3)))
     yield call(rng.normal(5, 1, (3, 1)), rng.normal(-5, 1, (2, 1)))
+    yield call(np.pad(A, (1, 0)) / 64, np.pad(A[:2], (1, 0)) / 64)
 
 
 nearest_others = Exercise(
@@ -432,9 +454,11 @@ def triangles(rng: Rng) -> Cases:
 
 @back_substitute.hidden
 def whole_triangles(rng: Rng) -> Cases:
-    """Whole numbers, and a single equation."""
+    """Whole numbers, a single equation, a small diagonal, and unknowns that are 0."""
     for d in (1, 3, 4):
         yield call(np.triu(rng.integers(5, 10, (d, d))), rng.integers(1, 5, d))
+    U = np.triu(holed(rng, 4, 4), 1) / 4 + np.diag(rng.uniform(0.3, 0.9, 4))
+    yield call(U, rng.normal(size=4) * [1, 0, 1, 0])
 
 
 solve_system = Exercise(
@@ -446,6 +470,7 @@ solve_system = Exercise(
         call(array([[1e-20, 1.0], [-1.0, 1.0]]), array([1.0, 0.0])),
         call(array([[2.0, 2.0, 1.0], [1.0, 1.0, 3.0], [1.0, 2.0, 1.0]]), array([9.0, 12.0, 8.0])),
         call(array([[4.0]]), array([2.0])),
+        call(array([[0.5, 1.0], [0.25, 1.0]]), array([0.0, 1.0])),
     ],
     forbidden=SOLVERS,
     atol=1e-8,
@@ -498,13 +523,15 @@ def systems(rng: Rng) -> Cases:
 
 @solve_system.hidden
 def bad_pivots(rng: Rng) -> Cases:
-    """Pivots that are 0 or tiny, in the first column and in later ones."""
+    """Pivots that are 0, tiny or tied, in the first column and in later ones."""
     for j, pivot, sign in [(0, 0.0, 1), (0, 1e-18, -1), (1, 1e-18, 1), (2, 0.0, -1)]:
         # Triangular but for one corner, so that column j offers only the pivot and one rival.
         A = np.triu(rng.uniform(0.2, 0.9, (4, 4))) + np.eye(4)
         A[j, j], A[j + 1, j], A[j, j + 1] = pivot, sign * rng.uniform(1, 2), 2
         A[j + 1, j + 2 :] *= 0.1
         yield call(A, rng.uniform(1, 3, 4))
+    yield call(well_conditioned(rng, 3, 3) / 1000, holed(rng, 3))
+    yield call(array([[1, 1, 0], [-1, 1, 1], [1, -1, 1]]) / 4, holed(rng, 3))
 
 
 project = Exercise(
@@ -547,9 +574,12 @@ def spans(rng: Rng) -> Cases:
 
 @project.hidden
 def special_spans(rng: Rng) -> Cases:
-    """A single column, and columns that span everything."""
+    """A single column, columns that span everything, short columns, and entries of 0."""
     for d, k in [(4, 1), (3, 3), (2, 1)]:
         yield call(rng.normal(size=d), well_conditioned(rng, d, k))
+    B = np.pad(well_conditioned(rng, 4, 2), [(1, 0), (0, 0)]) / 8
+    yield call(holed(rng, 5), B)
+    yield call(rng.uniform(1, 3) * np.eye(5)[0], B)
 
 
 STRETCH = array([[2.0, 1.0], [1.0, 2.0]])
@@ -560,6 +590,8 @@ power_iteration = Exercise(
         call(array([[-3.0, 0.0], [0.0, 1.0]]), array([1.0, 1.0]), 3),
         call(STRETCH, array([3.0, 4.0]), 0),
         call(1000 * STRETCH, array([1.0, 0.0]), 120),
+        call(STRETCH, array([0.0, 0.5]), 0),
+        call(STRETCH / 4, array([0.0, 1.0]), 1),
     ],
     forbidden=DECOMPOSITIONS,
 )
@@ -594,9 +626,12 @@ def few_steps(rng: Rng) -> Cases:
 
 @power_iteration.hidden
 def none_or_many_steps(rng: Rng) -> Cases:
-    """No steps, and many steps with large entries."""
+    """No steps, many steps with large entries, and small entries with zeros among them."""
     yield call(symmetric(rng, 3, 2, 1), rng.uniform(1, 3, 3), 0)
     yield call(symmetric(rng, 5000, 2000, -1000), rng.normal(size=3), 120)
+    for steps in (0, 3):
+        S = np.pad(symmetric(rng, 0.5, -0.3, 0.1), (1, 0))
+        yield call(S, rng.uniform(0.1, 0.4, 4) * [1, 0, 1, 1], steps)
 
 
 low_rank = Exercise(
@@ -657,9 +692,11 @@ def layers(rng: Rng) -> Cases:
 
 @low_rank.hidden
 def extreme_ranks(rng: Rng) -> Cases:
-    """No layers, one layer, and every layer."""
+    """No layers, one layer, every layer, and small entries with a row and a column of zeros."""
     for rank in (0, 1, 3):
         yield call(with_scales(rng, 4, 3, array([6.0, 3.0, 1.5])), rank, rng.normal(size=3), 3)
+    A = np.pad(with_scales(rng, 4, 3, array([0.8, 0.4, 0.2])), (1, 0))
+    yield call(A, 2, rng.normal(size=4), 3)
 
 
 def up_to_signs(result: Any, S: np.ndarray, k: int) -> Any:
@@ -715,9 +752,11 @@ def positive_values(rng: Rng) -> Cases:
 
 @leading_eigenpairs.hidden
 def negative_values(rng: Rng) -> Cases:
-    """Matrices with negative eigenvalues."""
+    """Matrices with negative eigenvalues, an eigenvalue of 0, or only a diagonal."""
     for k in (1, 3):
         yield call(symmetric(rng, -9, 6, -4, 2, 1), k)
+    yield call(np.pad(symmetric(rng, 0.8, -0.4), (1, 0)), 3)
+    yield call(np.diag(rng.uniform(1, 2) * array([-3, 1, 2])), 1)
 
 
 TEMPLATES = array([[1.0, 0.0], [1.0, 1.0], [0.0, 1.0], [2.0, 1.0]])
@@ -792,9 +831,12 @@ def torn_images(rng: Rng) -> Cases:
 
 @restore.hidden
 def little_to_go_on(rng: Rng) -> Cases:
-    """One image, one column, and only as many known pixels as columns."""
+    """One image, one column, only as many known pixels as columns, and known pixels of 0."""
     for sizes in [(1, 5, 2, 1), (2, 7, 4, 3)]:
         yield call(*torn(rng, *sizes))
+    images, known, B = torn(rng, 3, 7, 2, 2)
+    images[0] = images[1, np.flatnonzero(known)[:2]] = images[2, ~known] = 0
+    yield call(images, known, B / 8)
 
 
 def public_paths() -> Any:

@@ -40,6 +40,19 @@ def far_apart(rng: Rng, n: int, k: int) -> tuple[np.ndarray, np.ndarray, np.ndar
     return F, y, w
 
 
+def holed(rng: Rng, *shape: int) -> np.ndarray:
+    """Normal values, of which every third, in a random order, is exactly 0."""
+    values = rng.normal(size=shape)
+    return np.where(rng.permutation(values.size).reshape(shape) % 3, values, 0.0)
+
+
+def indicators(rng: Rng, n: int, k: int, m: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """F of zeros and ones, labels that are all 0, and w with zeros. The first example has a tie."""
+    F = rng.permutation(n * k * m).reshape(n, k, m) % 2.0
+    F[0, 1] = F[0, 0]
+    return F, np.zeros(n, dtype=int), holed(rng, m)
+
+
 def sentence(rng: Rng, length: int, *extra: str) -> str:
     return " ".join(rng.permutation([*rng.choice(WORDS, length), *extra]))
 
@@ -73,10 +86,11 @@ def clear_scores(rng: Rng) -> Cases:
 
 @classify.hidden
 def zero_scores(rng: Rng) -> Cases:
-    """Scores of exactly 0."""
+    """Scores and weights of exactly 0."""
     for (n, d), negative in zip(THIN_SIZES, (0, -1, 0)):
         X, w = rng.integers(-3, 4, (n, d)), rng.integers(1, 4, d).astype(float)
         yield call(X, w, -float(X[0] @ w), negative)
+    yield call(rng.permutation(np.eye(3)), array([0.0, 0.5, -0.5]), 0.0, -1)
 
 
 margins = Exercise(
@@ -112,10 +126,11 @@ def zeros_and_ones(rng: Rng) -> Cases:
 
 @margins.hidden
 def signs(rng: Rng) -> Cases:
-    """Labels of -1 and +1."""
+    """Labels of -1 and +1, and scores of 0."""
     for n, d in THIN_SIZES:
         X, y, w, b = linear(rng, n, d)
         yield call(X, 2 * y - 1, w, b)
+    yield call(rng.permutation(np.eye(3)), array([1, -1, -1]), holed(rng, 3), 0.0)
 
 
 sigmoid = Exercise(
@@ -139,6 +154,7 @@ sigmoid.mistake(
     {"np.where(scores >= 0, 1, small)": "1"},
 )
 sigmoid.equivalent("scores > 0", "At a score of 0 both numerators are 1.")
+sigmoid.equivalent("np.maximum(1 + small, 1)", "An exponential is never negative.")
 
 
 @sigmoid.hidden
@@ -185,6 +201,7 @@ softmax.mistake(
     "A vector of shape (n,) lines up with the columns of a table. Keep it as a column, (n, 1).",
     {", keepdims=True": ""},
 )
+softmax.equivalent("np.maximum(powers.sum(", "The largest power in each row is 1.")
 
 
 @softmax.hidden
@@ -196,9 +213,10 @@ def tables(rng: Rng) -> Cases:
 
 @softmax.hidden
 def huge_tables(rng: Rng) -> Cases:
-    """Scores in the thousands, and rows that lie far apart."""
+    """Scores in the thousands, rows that lie far apart, and scores that are tied or 0."""
     yield call(rng.normal(size=(3, 4)) + array([[3000], [0], [-3000]]))
     yield call(rng.normal(size=(2, 3)) + array([2000, -2000, 2000]))
+    yield call(rng.uniform(0.5, 2) * array([[1, 0, 1], [0, 0, 0], [-2, -2, -3]]))
 
 
 pair_features = Exercise(
@@ -256,7 +274,12 @@ def awkward_pairs(rng: Rng) -> Cases:
 
 joint_features = Exercise(
     answers.joint_features,
-    [call(array([0.5, 1.0]), 2), call(array([4.0, 5.0]), 3), call(array([-2.0]), 2)],
+    [
+        call(array([0.5, 1.0]), 2),
+        call(array([4.0, 5.0]), 3),
+        call(array([-2.0]), 2),
+        call(array([0.0, 3.0]), 2),
+    ],
 )
 joint_features.mistake(
     "blocks overlap",
@@ -284,9 +307,10 @@ def blocks(rng: Rng) -> Cases:
 
 @joint_features.hidden
 def thin_blocks(rng: Rng) -> Cases:
-    """One feature, or one label."""
+    """One feature, one label, and features that are 0."""
     for d, k in [(1, 4), (3, 1)]:
         yield call(rng.normal(size=d), k)
+    yield call(holed(rng, 4), 3)
 
 
 label_probabilities = Exercise(
@@ -320,9 +344,12 @@ def models(rng: Rng) -> Cases:
 
 @label_probabilities.hidden
 def extreme_models(rng: Rng) -> Cases:
-    """One example, one feature, and huge scores."""
+    """One example, one feature, huge scores, and scores that are tied or 0."""
     for F, _, w in [*(joint(rng, *shape) for shape in THIN_SHAPES), far_apart(rng, 3, 4)]:
         yield call(F, w)
+    F, _, w = indicators(rng, 4, 3, 4)
+    yield call(F, w)
+    yield call(F, np.zeros(4))
 
 
 LIKELIHOODS = [
@@ -362,11 +389,12 @@ def likelihoods(rng: Rng) -> Cases:
 
 @log_likelihood.hidden
 def tiny_probabilities(rng: Rng) -> Cases:
-    """Huge scores, and true labels of almost no probability."""
+    """Huge scores, true labels of almost no probability, and scores that are tied or 0."""
     yield call(*far_apart(rng, 4, 3))
     F, y, w = far_apart(rng, 3, 3)
     F[0, y[0], 0] -= rng.uniform(1, 2)
     yield call(F, y, w)
+    yield call(*indicators(rng, 4, 3, 4))
 
 
 EXPECTED = "np.sum(label_probabilities(F, w)[:, :, None] * F, axis=1)"
@@ -402,10 +430,11 @@ def gradients(rng: Rng) -> Cases:
 
 @likelihood_gradient.hidden
 def extreme_gradients(rng: Rng) -> Cases:
-    """One example, one feature, and huge scores."""
+    """One example, one feature, huge scores, and scores that are tied or 0."""
     for shape in THIN_SHAPES:
         yield call(*joint(rng, *shape))
     yield call(*far_apart(rng, 4, 3))
+    yield call(*indicators(rng, 4, 3, 4))
 
 
 fit_maxent = Exercise(
@@ -449,10 +478,12 @@ def training_runs(rng: Rng) -> Cases:
 
 @fit_maxent.hidden
 def short_runs(rng: Rng) -> Cases:
-    """No penalty, and no steps."""
+    """No penalty, no steps, and features of 0 and 1."""
     for shape, steps in zip(THIN_SHAPES, (2, 4, 0)):
         F, y, _ = joint(rng, *shape)
         yield call(F, y, 0.0, rng.uniform(0.1, 0.4), steps)
+    F, y, _ = indicators(rng, 4, 3, 4)
+    yield call(F, y, rng.uniform(0.05, 0.5), rng.uniform(0.1, 0.4), 3)
 
 
 entropy = Exercise(
@@ -549,6 +580,8 @@ def extreme_logistic_models(rng: Rng) -> Cases:
         yield call(*linear(rng, n, d), 0.0)
     X = array([[1.0], [2.0], [-1.0], [-3.0]])
     yield call(X, array([0, 1, 1, 0]), rng.uniform(1000, 2000, 1), rng.normal(), 0.0)
+    for w in (holed(rng, 3), np.zeros(3)):
+        yield call(holed(rng, 5, 3), rng.permutation(5) % 2, w, 0.0, rng.uniform(0.05, 1))
 
 
 logistic_loss = Exercise(answers.logistic_loss, LOGISTIC)
@@ -582,7 +615,7 @@ def penalised_losses(rng: Rng) -> Cases:
 
 @logistic_loss.hidden
 def extreme_losses(rng: Rng) -> Cases:
-    """No penalty, thin tables and huge scores."""
+    """No penalty, thin tables, huge scores, and features and weights of 0."""
     yield from extreme_logistic_models(rng)
 
 
@@ -617,7 +650,7 @@ def penalised_gradients(rng: Rng) -> Cases:
 
 @logistic_gradient.hidden
 def extreme_logistic_gradients(rng: Rng) -> Cases:
-    """No penalty, thin tables and huge scores."""
+    """No penalty, thin tables, huge scores, and features and weights of 0."""
     yield from extreme_logistic_models(rng)
 
 
@@ -686,9 +719,12 @@ def punctuated_sentences(rng: Rng) -> Cases:
 
 @fit_library_classifier.hidden
 def plain_sentences(rng: Rng) -> Cases:
-    """Vocabularies of ordinary words, which leave some words out."""
+    """Vocabularies of ordinary words, which leave some words out, and very few sentences."""
     for n in (16, 40):
         yield library_case(rng, n, ["dull", "gem", "cat", "old"])
+    few = [sentence(rng, 3, word) for word in ("dull", "gem", "dull", "gem")]
+    new = ["gem", "dull dull", sentence(rng, 3)]
+    yield call(few, array([0, 1, 0, 1]), ["dull", "gem"], rng.uniform(0.05, 0.07), new)
 
 
 train_softmax = Exercise(
@@ -751,9 +787,10 @@ def several_labels(rng: Rng) -> Cases:
 
 @train_softmax.hidden
 def few_labels(rng: Rng) -> Cases:
-    """Two labels, and a label that never occurs."""
+    """Two labels, a label that never occurs, and features that are 0."""
     for k in (2, 3):
         yield call(rng.normal(size=(7, 2)), rng.permutation(7) % 2, k, rng.uniform(0.3, 0.9), 20)
+    yield call(holed(rng, 6, 3), rng.permutation(6) % 2, 2, rng.uniform(0.3, 0.9), 4)
 
 
 def public_passages() -> Any:

@@ -55,6 +55,7 @@ event_probability = Exercise(
         call(P3, mask(1, 0, 1)),
         call(P22, mask(0, 1, 1, 1).reshape(2, 2)),
         call(P3, mask(0, 0, 0)),
+        call(array([0.25, 0.0, 0.75]), mask(1, 1, 0)),
     ],
 )
 event_probability.mistake(
@@ -83,9 +84,11 @@ def events(rng: Rng) -> Cases:
 
 @event_probability.hidden
 def extreme_events(rng: Rng) -> Cases:
-    """Events with no outcome, one outcome and every outcome."""
+    """Events with no outcome, one outcome and every outcome, and masses of 0."""
     for count in (0, 1, 6):
         yield call(masses(rng, 2, 3), rng.permutation(6).reshape(2, 3) < count)
+    yield call(masses(rng, 4), mask(1, 0, 0, 0))
+    yield call(with_zeros(masses(rng, 5), [0, 3]), mask(1, 1, 0, 0, 1))
 
 
 conditional_probability = Exercise(
@@ -94,6 +97,7 @@ conditional_probability = Exercise(
         call(P3, mask(1, 0, 1), mask(0, 1, 1)),
         call(P22, mask(0, 1, 0, 1).reshape(2, 2), mask(0, 0, 1, 1).reshape(2, 2)),
         call(P4, mask(1, 0, 0, 0), mask(0, 1, 1, 0)),
+        call(array([0.25, 0.0, 0.75]), mask(1, 1, 0), mask(1, 1, 1)),
     ],
 )
 conditional_probability.mistake(
@@ -127,16 +131,26 @@ def overlapping_events(rng: Rng) -> Cases:
 
 @conditional_probability.hidden
 def nested_events(rng: Rng) -> Cases:
-    """Events that exclude or contain one another."""
+    """Events that exclude or contain one another, and masses of 0."""
     p, rank = masses(rng, 8), rng.permutation(8)
     yield call(p, rank < 3, rank > 4)
     yield call(p, rank < 5, rank < 2)
     yield call(p, rank < 2, rank < 5)
+    yield call(with_zeros(p, rank % 3 == 0), rank < 2, rank < 5)
+    yield call(p, np.arange(8) < 1, np.arange(8) < 3)
 
 
 marginal = Exercise(
     answers.marginal,
-    [call(P22, 0), call(P23, 1), call(COURSE, 0), call(COURSE, 1), call(COURSE, 2), call(P3, 0)],
+    [
+        call(P22, 0),
+        call(P23, 1),
+        call(COURSE, 0),
+        call(COURSE, 1),
+        call(COURSE, 2),
+        call(P3, 0),
+        call(array([[0.0, 0.0], [0.25, 0.75]]), 0),
+    ],
 )
 marginal.mistake(
     "wrong axis summed",
@@ -165,10 +179,12 @@ def two_or_three_variables(rng: Rng) -> Cases:
 
 @marginal.hidden
 def one_or_four_variables(rng: Rng) -> Cases:
-    """Tables of one variable and of four."""
+    """Tables of one variable and of four, and values with probability 0."""
     yield call(masses(rng, 4), 0)
     for axis in (0, 2, 3):
         yield call(masses(rng, 2, 3, 3, 2), axis)
+    for axis in (0, 1):
+        yield call(with_zeros(masses(rng, 3, 4), [0, 2]), axis)
 
 
 chain_rule = Exercise(
@@ -209,9 +225,10 @@ def equal_variables(rng: Rng) -> Cases:
 
 @chain_rule.hidden
 def unequal_variables(rng: Rng) -> Cases:
-    """Variables with different numbers of values."""
+    """Variables with different numbers of values, some of them impossible."""
     for a, b, c in [(2, 3, 4), (4, 2, 3), (1, 3, 2)]:
         yield call(masses(rng, a), rows(rng, a, b), rows(rng, a, b, c))
+    yield call(with_zeros(masses(rng, 3), 0), np.eye(2)[[0, 1, 0]], rows(rng, 3, 2, 4))
 
 
 dependence = Exercise(answers.dependence, [call(MATCHED), call(UNRELATED), call(P23), call(SHY)])
@@ -241,10 +258,12 @@ def related_variables(rng: Rng) -> Cases:
 
 @dependence.hidden
 def shortfalls(rng: Rng) -> Cases:
-    """Independent variables, and tables whose largest gap is a shortfall."""
+    """Independent variables, a largest gap that is a shortfall, and empty or equal cells."""
     yield call(np.outer(masses(rng, 3), masses(rng, 4)))
     for _ in range(2):
         yield call(rng.permutation(0.95 * SHY + 0.05 * masses(rng, 3, 3)))
+    yield call(rng.permutation(SHY))
+    yield call(with_zeros(masses(rng, 3, 3), 0))
 
 
 conditional_dependence = Exercise(
@@ -375,10 +394,11 @@ def repeated_values(rng: Rng) -> Cases:
 
 @mass_function.hidden
 def unusual_values(rng: Rng) -> Cases:
-    """A constant, values that all differ, and a value with probability 0."""
+    """A constant, values that all differ, a value with probability 0, and equal masses."""
     yield call(masses(rng, 4), np.full(4, rng.integers(9)))
     yield call(masses(rng, 6), 7 * rng.permutation(6) - 10)
     yield call(with_zeros(masses(rng, 5), 2), rng.permutation(5))
+    yield call(array([1, 1, 1, 1, 2, 2]) / 8, rng.permutation([0, 0, 2, 2, -1, 5]))
 
 
 mean_and_variance = Exercise(
@@ -464,10 +484,11 @@ def pairs_of_variables(rng: Rng) -> Cases:
 
 @covariance.hidden
 def special_pairs(rng: Rng) -> Cases:
-    """A variable with itself, with its negative and with a constant."""
+    """A variable with itself, with its negative and with a constant, and masses of 0."""
     p, u = masses(rng, 6), rng.permutation(6)
     for v in (u.copy(), -u, np.full(6, 3), 0 * u):
         yield call(p, u, v)
+    yield call(with_zeros(p, [0, 3]), u, rng.normal(size=6))
 
 
 entropy = Exercise(
@@ -554,6 +575,7 @@ diagnose = Exercise(
         call(array([0.5, 0.5]), RATES, mask(1, 0)),
         call(P3, array([[0.5, 0.2], [1.0, 0.4], [0.1, 0.8]]), mask(0, 1)),
         call(array([0.9, 0.1]), np.empty((2, 0)), mask()),
+        call(array([0.0, 0.5, 0.5]), array([[0.5], [0.0], [0.2]]), mask(1)),
     ],
 )
 diagnose.mistake(
@@ -710,6 +732,14 @@ def observations(rng: Rng) -> Cases:
         yield call(np.where(rng.random((n, d)) < 0.5, y[:, None], noise), y)
 
 
+@clue_bits.hidden
+def extreme_clues(rng: Rng) -> Cases:
+    """Clues that are always 0, that are seldom anything else, or that give the class away."""
+    for categories in (2, 3):
+        y = rng.permutation(12) % categories
+        yield call(np.column_stack([0 * y, np.arange(12) < 2, y]), y)
+
+
 THREE_TESTS = array([[0.2, 0.1, 0.3], [0.8, 0.9, 0.6]])
 chance_of_results = Exercise(
     answers.chance_of_results,
@@ -718,6 +748,7 @@ chance_of_results = Exercise(
         call(array([0.5, 0.5]), THREE_TESTS[:, :2], mask(), mask(1, 1)),
         call(array([0.75, 0.25]), THREE_TESTS, mask(1), mask(0, 1)),
         call(array([0.75, 0.25]), THREE_TESTS, mask(), mask(1, 1, 0)),
+        call(array([0.0, 1.0]), THREE_TESTS, mask(0), mask(0, 0)),
     ],
 )
 chance_of_results.bug(
@@ -782,10 +813,12 @@ def remaining_tests(rng: Rng) -> Cases:
 
 @chance_of_results.hidden
 def new_patients(rng: Rng) -> Cases:
-    """No earlier results."""
+    """No earlier results, and a condition that the prior rules out."""
     for conditions, left in [(2, 2), (3, 4)]:
         rates = telling_rates(rng, conditions, left)
         yield call(masses(rng, conditions), rates, mask(), half(rng, left))
+    yield call(with_zeros(masses(rng, 3), 0), telling_rates(rng, 3, 2), mask(), mask(0, 0))
+    yield call(with_zeros(masses(rng, 3), 1), telling_rates(rng, 3, 3), mask(0), mask(0, 1))
 
 
 FOUR_CONDITIONS = np.zeros((4, 2, 2, 2))
@@ -893,3 +926,4 @@ def awkward_tests(rng: Rng) -> Cases:
     yield call(with_zeros(masses(rng, 3, 3, 2, 3), np.s_[:, 1, :, 0]), {2: 0}, 1)
     yield call(with_zeros(masses(rng, 3, 4, 2, 3), np.s_[:, 2]), {}, 2)
     yield call(masses(rng, 2, 3, 2), {}, 3)
+    yield call(masses(rng, 2, 3, 2, 2), {0: 0}, 1)

@@ -107,6 +107,7 @@ scheduled_times = Exercise(
     [
         call(timetable(in_may(1), [905], [1130])),
         call(timetable(in_may(31, 2), [2245, 600], [5, 815], index=[7, 2])),
+        call(timetable(in_may(1, 1), [0, 2200], [130, 0])),
     ],
 )
 scheduled_times.mistake(
@@ -147,9 +148,10 @@ def by_day_and_night(rng: Rng) -> Cases:
 
 @scheduled_times.hidden
 def over_midnight(rng: Rng) -> Cases:
-    """Night flights at the end of a month or year, in a table with its own row labels."""
+    """Night flights, at midnight or the end of a month or year, with their own row labels."""
     for first in ("2013-02-26", "2013-12-29"):
         yield call(shuffled(rng, scheduled(rng, moments(first, np.arange(4)), 23, 24)))
+    yield call(shuffled(rng, timetable(in_may(1, 31, 9), [0, 2200, 5], [130, 0, 59])))
 
 
 scheduled_times.equivalent("arrives <= departs", "The two times are never equal.")
@@ -161,6 +163,7 @@ late_rates = Exercise(
     [
         call(pd.DataFrame({"origin": ["JFK"] * 3, "late": [1.0, 0.0, nan]}), "origin"),
         call(pd.DataFrame(SIX), "dest"),
+        call(pd.DataFrame({"gate": [1, 0], "late": [1.0, 0.0]}), "gate"),
     ],
 )
 late_rates.mistake(
@@ -194,10 +197,13 @@ def some_unknown(rng: Rng) -> Cases:
 
 @late_rates.hidden
 def empty_groups(rng: Rng) -> Cases:
-    """A group with no known label, and rows with no group."""
+    """A group with no known label, rows with no group, and a group 0 that is never late."""
     table = labelled(rng, 40, 5)
     yield call(table.assign(late=table["late"].mask(table["gate"] == table["gate"][0])), "gate")
     yield call(with_gaps(rng, table, "carrier"), "carrier")
+    yield call(
+        table.assign(gate=np.arange(40) % 3, late=table["late"] * (np.arange(40) % 3 > 0)), "gate"
+    )
 
 
 REPORTS = pd.DataFrame(
@@ -219,6 +225,7 @@ latest_weather = Exercise(
         call(leaving("JFK", "09:40"), REPORTS[:2]),
         call(leaving(["LGA", "JFK", "LGA"], "11:00", "10:00", "11:01", index=[7, 2, 4]), REPORTS),
         call(leaving("JFK", "08:30", "11:15"), REPORTS),
+        call(leaving("JFK", "10:00"), REPORTS[:2].assign(temp=[5.0, 0.0])),
     ],
 )
 latest_weather.mistake(
@@ -288,12 +295,13 @@ def unsorted_flights(rng: Rng) -> Cases:
 
 @latest_weather.hidden
 def patchy_reports(rng: Rng) -> Cases:
-    """Hours with no report, gaps in a report, and reports at either end of the window."""
+    """Hours with no report, gaps or zeros in a report, and reports at the window's ends."""
     for hour in rng.integers(2, 20, 2):
         table = departures(rng, 60 * hour + np.array([0, 59, 60, 240, 241, 300, 400, 430, 500]))
         reports = reported(rng, [hour, hour + 5, hour + 6])
         yield call(table, reports)
         yield call(table, reports.assign(humid=reports["humid"].mask(reports.index % 3 == 2)))
+    yield call(table, reports.assign(visib=reports["visib"] * (reports.index % 3 == 1)))
 
 
 THREE_DAYS = {
@@ -307,6 +315,7 @@ past_late_rates = Exercise(
     [
         call(pd.DataFrame(TWO_DAYS), "dest", 0.25, 4),
         call(pd.DataFrame(THREE_DAYS, index=[9, 8, 7, 6, 5, 4]), "dest", 0.2, 2),
+        call(pd.DataFrame(TWO_DAYS).assign(gate=0), "gate", 0.25, 0.5),
     ],
 )
 past_late_rates.mistake(
@@ -360,9 +369,11 @@ def days_in_no_order(rng: Rng) -> Cases:
 
 @past_late_rates.hidden
 def histories_with_gaps(rng: Rng) -> Cases:
-    """Missing labels, and rows with no group."""
+    """Missing labels, rows with no group, a group 0, and a strength below 1."""
     for column in ("late", "carrier"):
         yield call(with_gaps(rng, labelled(rng, 40, 8), column), "carrier", *smoothing(rng))
+    table = labelled(rng, 20, 4).assign(gate=rng.permutation(20) % 3)
+    yield call(table, "gate", rng.uniform(0.1, 0.4), rng.uniform(0.1, 0.8))
 
 
 def with_a_carrier_model(validate: Any, X: Any, y: Any, months: list) -> Any:
@@ -493,9 +504,11 @@ def several_days(rng: Rng) -> Cases:
 
 @compare_by_day.hidden
 def unscored_flights(rng: Rng) -> Cases:
-    """Missing labels, and rows in no order."""
+    """Missing labels, rows in no order, and flights on which the two models agree."""
     for n, days in [(16, 5), (40, 30)]:
         yield call(shuffled(rng, with_gaps(rng, forecast(rng, n, days), "late")))
+    table = forecast(rng, 12, 4)
+    yield call(table.assign(new=table["new"].mask(table.index < 5, table["old"])))
 
 
 def public_flights() -> Any:

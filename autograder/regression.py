@@ -19,6 +19,12 @@ def examples(rng: Rng, n: int, d: int) -> tuple[np.ndarray, np.ndarray]:
     return X, X @ rng.normal(size=d) + rng.uniform(1, 3) + rng.normal(size=n)
 
 
+def holed(rng: Rng, *shape: int) -> np.ndarray:
+    """Normal values, of which every third, in a random order, is exactly 0."""
+    values = rng.normal(size=shape)
+    return np.where(rng.permutation(values.size).reshape(shape) % 3, values, 0.0)
+
+
 SIZES = [(8, 2), (12, 3), (20, 5), (9, 4)]
 THIN_SIZES = [(1, 3), (6, 1), (3, 3), (1, 1)]
 X1, Y1 = array([[1.0], [2.0]]), array([1.0, 4.0])
@@ -56,9 +62,10 @@ def tables(rng: Rng) -> Cases:
 
 @predict.hidden
 def thin_tables(rng: Rng) -> Cases:
-    """One example, one feature, or as many of one as of the other."""
+    """One example, one feature, as many of one as of the other, and zeros."""
     for n, d in THIN_SIZES:
         yield call(rng.normal(size=(n, d)), rng.normal(size=d), rng.normal())
+    yield call(holed(rng, 4, 3), holed(rng, 3), 0.0)
 
 
 mean_squared_error = Exercise(
@@ -67,6 +74,7 @@ mean_squared_error = Exercise(
         call(array([1.0, 2.0]), array([0.0, 0.0])),
         call(array([1.0, 5.0, 3.0]), array([2.0, 2.0, 3.0])),
         call(array([4.0]), array([1.0])),
+        call(array([0.0, 2.0]), array([0.0, 1.0])),
     ],
 )
 mean_squared_error.mistake(
@@ -100,11 +108,13 @@ def predictions(rng: Rng) -> Cases:
 
 @mean_squared_error.hidden
 def extreme_predictions(rng: Rng) -> Cases:
-    """A single example, a perfect fit, and large values."""
+    """A single example, a perfect fit, large values, and zeros."""
     y = rng.normal(size=6)
     yield call(rng.normal(size=1), rng.normal(size=1))
     yield call(y, y.copy())
     yield call(1e4 + y, 1e4 + rng.normal(size=6))
+    yield call(holed(rng, 7), holed(rng, 7))
+    yield call(y * [0, 1, 0, 1, 1, 0], y)
 
 
 fit_line = Exercise(
@@ -113,6 +123,7 @@ fit_line = Exercise(
         call(array([1.0, 2.0, 3.0]), array([1.0, 3.0, 2.0])),
         call(array([0.0, 4.0]), array([5.0, -3.0])),
         call(array([1.0, 2.0, 6.0]), array([7.0, 7.0, 7.0])),
+        call(array([0.0, 0.5]), array([0.0, 2.0])),
     ],
     forbidden=["polyfit", "lstsq", "linregress", "sklearn"],
 )
@@ -149,10 +160,11 @@ def scattered_points(rng: Rng) -> Cases:
 
 @fit_line.hidden
 def exact_lines(rng: Rng) -> Cases:
-    """Two points, a flat line, and repeated values of x."""
+    """Two points, a flat line, repeated values of x, and values at or near 0."""
     yield call(array([-1.0, 2.0]), rng.normal(size=2))
     yield call(rng.normal(size=5), np.full(5, float(rng.integers(1, 9))))
     yield call(array([1.0, 1.0, 4.0, 4.0]), rng.normal(size=4))
+    yield call(array([0.0, 0.25, -0.25, 0.5]), holed(rng, 4))
 
 
 loss_gradient = Exercise(
@@ -194,9 +206,11 @@ def models(rng: Rng) -> Cases:
 
 @loss_gradient.hidden
 def thin_models(rng: Rng) -> Cases:
-    """One example, one feature, or as many of one as of the other."""
+    """One example, one feature, as many of one as of the other, and zeros."""
     for n, d in THIN_SIZES:
         yield call(*examples(rng, n, d), rng.normal(size=d), rng.normal())
+    for w in (holed(rng, 3), np.zeros(3)):
+        yield call(holed(rng, 5, 3), holed(rng, 5), w, 0.0)
 
 
 def on_a_cubic(function: Callable[..., Any], point: np.ndarray, h: float) -> Any:
@@ -241,9 +255,10 @@ def small_nudges(rng: Rng) -> Cases:
 
 @numerical_gradient.hidden
 def large_nudges(rng: Rng) -> Cases:
-    """Large values of h, and a single coordinate."""
+    """Large values of h, a single coordinate, and coordinates that are 0 or equal."""
     for d in (1, 2, 4):
         yield call(rng.normal(size=d), rng.uniform(0.1, 1))
+    yield call(rng.uniform(1, 2) * array([0, 1, 1]), rng.uniform(0.1, 1))
 
 
 def down_a_parabola(
@@ -255,7 +270,12 @@ def down_a_parabola(
 
 descend = Exercise(
     answers.descend,
-    [call(0, -4.0, [0.8, 0.8, 0.8]), call(3, 1.0, [0.25, 1.5, 0.1]), call(0, 2.0, [])],
+    [
+        call(0, -4.0, [0.8, 0.8, 0.8]),
+        call(3, 1.0, [0.25, 1.5, 0.1]),
+        call(0, 2.0, []),
+        call(0, 2.0, [0.5, 0.25]),
+    ],
     driver=down_a_parabola,
 )
 descend.mistake(
@@ -284,13 +304,16 @@ def descents(rng: Rng) -> Cases:
 
 @descend.hidden
 def odd_descents(rng: Rng) -> Cases:
-    """No steps, one step, and steps that diverge."""
+    """No steps, one step, steps that diverge, and steps from 0 or from the minimum."""
     for step_sizes in ([], [0.3], [1.4] * 6):
         yield call(rng.normal(), rng.normal(0, 3), step_sizes)
+    yield call(rng.normal(), 0.0, [0.25, 0.25])
+    yield call(0.0, float(rng.integers(1, 9)), [0.5, 0.25, 0.25])
 
 
 decaying_steps = Exercise(
-    answers.decaying_steps, [call(0.6, 1.0, 3), call(1.0, 4.0, 5), call(0.5, 2.0, 1)]
+    answers.decaying_steps,
+    [call(0.6, 1.0, 3), call(1.0, 4.0, 5), call(0.5, 2.0, 1), call(0.6, 0.5, 2)],
 )
 decaying_steps.mistake(
     "counted from 1",
@@ -301,6 +324,9 @@ decaying_steps.mistake(
     "multiplied by patience",
     "More patience should slow the decay, and here it speeds it up.",
     {"/ patience": "* patience"},
+)
+decaying_steps.equivalent(
+    "np.maximum(1 + np.arange(count)", "Patience is positive, so this is at least 1."
 )
 
 
@@ -354,9 +380,10 @@ def training_runs(rng: Rng) -> Cases:
 
 @fit_by_descent.hidden
 def short_runs(rng: Rng) -> Cases:
-    """No steps or one, and tables with one row or one column."""
+    """No steps or one, tables with one row or one column, and zeros."""
     for steps, (n, d) in zip((1, 2, 0, 3), THIN_SIZES):
         yield call(*examples(rng, n, d), rng.uniform(0.01, 0.05), steps)
+    yield call(holed(rng, 5, 3), holed(rng, 5), rng.uniform(0.01, 0.05), 3)
 
 
 TRAIN = array([[0.0, 10.0], [4.0, 30.0]])
@@ -399,11 +426,13 @@ def columns(rng: Rng) -> Cases:
 
 @standardise.hidden
 def constant_columns(rng: Rng) -> Cases:
-    """Columns that are constant in the training examples."""
+    """Columns that are constant or narrow in the training examples, and zeros."""
     for n, d in [(4, 3), (1, 2), (8, 1)]:
         X_train = examples(rng, n, d)[0]
         X_train[:, -1] = rng.integers(1, 9)
         yield call(rng.normal(size=(3, d)), X_train)
+    narrow = rng.uniform(0.1, 0.5) * array([[0, 0, 1], [0, 1, -1], [0, 0, 0], [0, 1, 0]])
+    yield call(holed(rng, 3, 3), narrow)
 
 
 polynomial_features = Exercise(
@@ -436,9 +465,10 @@ def powers(rng: Rng) -> Cases:
 
 @polynomial_features.hidden
 def few_powers(rng: Rng) -> Cases:
-    """A single value, or degree 1."""
+    """A single value, degree 1, and values that are 0 or repeated."""
     for n, degree in THIN_SIZES:
         yield call(rng.normal(size=n), degree)
+    yield call(np.tile(holed(rng, 3), 2), 3)
 
 
 fit_ridge = Exercise(
@@ -489,11 +519,12 @@ def penalties(rng: Rng) -> Cases:
 
 @fit_ridge.hidden
 def hard_fits(rng: Rng) -> Cases:
-    """No penalty, a repeated feature, and more features than examples."""
+    """No penalty, a repeated feature, more features than examples, and zeros."""
     X, y = examples(rng, 15, 2)
     yield call(X, y, 0.0)
     yield call(X[:, [0, 0, 1]], y, 0.3)
     yield call(*examples(rng, 3, 6), 0.1)
+    yield call(holed(rng, 8, 3) * [0, 1, 1], holed(rng, 8), 0.2)
 
 
 held_out_error = Exercise(
@@ -530,9 +561,12 @@ def splits(rng: Rng) -> Cases:
 
 @held_out_error.hidden
 def small_splits(rng: Rng) -> Cases:
-    """A single new example, and no penalty."""
+    """A single new example, no penalty, and zeros, even a whole column of them."""
     yield call(*examples(rng, 9, 2), *examples(rng, 1, 2), 0.4)
     yield call(*examples(rng, 12, 1), *examples(rng, 4, 1), 0.0)
+    yield call(
+        holed(rng, 10, 3) * [0, 1, 0.1], holed(rng, 10), holed(rng, 4, 3), holed(rng, 4), 0.2
+    )
 
 
 def fit_then_predict(fit: Any, X: Any, y: Any, penalty: float, X_new: Any) -> Any:
@@ -588,6 +622,14 @@ def penalised_tables(rng: Rng) -> Cases:
         yield call(*examples(rng, n, d), rng.uniform(0.05, 2), rng.normal(size=(3, d)))
 
 
+@fit_library_ridge.hidden
+def sparse_tables(rng: Rng) -> Cases:
+    """Small penalties, and zeros, even a whole column of them."""
+    for scales in ([1, 1, 0.1], [0, 1, 1]):
+        X = holed(rng, 10, 3) * scales
+        yield call(X, holed(rng, 10), rng.uniform(0.02, 0.08), holed(rng, 3, 3))
+
+
 def readings(rng: Rng, n: int) -> tuple[np.ndarray, np.ndarray]:
     """A rising series with a yearly cycle."""
     years = np.sort(rng.uniform(1960, 1990, n))
@@ -601,6 +643,7 @@ seasonal_forecast = Exercise(
     [
         call(QUARTERS, RISING, array([1977.1, 1977.3, 1977.7]), 1, 0.0),
         call(QUARTERS, RISING, array([1978.25]), 2, 0.5),
+        call(QUARTERS, RISING - 1, array([1975.0]), 1, 0.5),
     ],
 )
 seasonal_forecast.bug(
@@ -646,9 +689,11 @@ def later_years(rng: Rng) -> Cases:
 
 @seasonal_forecast.hidden
 def one_year(rng: Rng) -> Cases:
-    """One new year at a time."""
+    """One new year at a time, and readings of 0."""
     for degree in (1, 2):
         yield call(*readings(rng, 30), rng.uniform(1970, 2000, 1), degree, rng.uniform(0.01, 1))
+    years, values = readings(rng, 30)
+    yield call(years, values - values[0], array([1975.0]), 2, rng.uniform(0.01, 1))
 
 
 def public_stones() -> Any:

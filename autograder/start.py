@@ -88,15 +88,22 @@ def tables(rng: Rng) -> Cases:
 
 @apply_rule.hidden
 def values_on_the_threshold(rng: Rng) -> Cases:
-    """Values exactly on the threshold."""
+    """Values exactly on the threshold, which may be 0."""
     for n, d in [(1, 3), (6, 1), (4, 3)]:
         X = rng.integers(0, 9, (n, d)).astype(float)
         yield call(X, d // 2, float(X[0, d // 2]))
+    yield call(rng.permutation(array([[0.0, 1.0], [-0.5, 0.0], [0.5, -1.0], [0.0, 0.0]])), 0, 0.0)
 
 
 mean_of_rows = Exercise(
     answers.mean_of_rows,
-    [call(TABLE, mask(1, 1, 0)), call(TABLE, mask(0, 0, 1)), call(TABLE, mask(1, 1, 1))],
+    [
+        call(TABLE, mask(1, 1, 0)),
+        call(TABLE, mask(0, 0, 1)),
+        call(TABLE, mask(1, 1, 1)),
+        call(array([[0.0, 4.0], [6.0, 0.0]]), mask(1, 1)),
+        call(TABLE, mask(1, 0, 0)),
+    ],
 )
 mean_of_rows.mistake(
     "one mean for everything",
@@ -122,9 +129,12 @@ def some_rows(rng: Rng) -> Cases:
 
 @mean_of_rows.hidden
 def one_or_all(rng: Rng) -> Cases:
-    """One row, every row, and a table with one column."""
+    """One row, every row, a table with one column, and zeros among the values."""
     for d, count in [(3, 1), (2, 5), (1, 3)]:
         yield call(rng.normal(size=(5, d)), some_of(rng, 5, count))
+    X = rng.normal(size=(4, 3)) * (1 - np.eye(4, 3))
+    yield call(X, mask(1, 0, 0, 0))
+    yield call(X, mask(1, 1, 0, 1))
 
 
 learn_rule = Exercise(
@@ -134,6 +144,7 @@ learn_rule = Exercise(
         call(array([[1.0, 10.0], [3.0, 30.0]]), mask(0, 1)),
         call(array([[0.0, 1.0, 5.0], [90.0, 3.0, 4.0], [10.0, 2.0, 1.0]]), mask(0, 1, 1)),
         call(array([[6.0], [2.0]]), mask(0, 1)),
+        call(array([[2.0, 5.0], [6.0, 5.0], [0.0, 1.0]]), mask(1, 1, 0)),
     ],
 )
 learn_rule.mistake(
@@ -164,10 +175,14 @@ def one_telling_feature(rng: Rng) -> Cases:
 
 @learn_rule.hidden
 def tied_features(rng: Rng) -> Cases:
-    """Features that are equally accurate, and a single feature that is always wrong."""
+    """Equally accurate features, one that is always wrong, and values on the threshold."""
     y = some_of(rng, 7, 2)
     for signs in ([1, 1, 1], [-1, 1, 1], [-1]):
         yield call(rng.random((7, len(signs))) + 5 * np.outer(y, signs), y)
+    # Groups of 2 and 4, in whole numbers, have exact means. The first threshold is 2, or 0.
+    X, order = array([[2.0, 5.0], [6.0, 5.0], *[[0.0, 1.0]] * 4]), rng.permutation(6)
+    for shift in (0, 2):
+        yield call((X[order] - shift) * rng.integers(1, 9), order < 2)
 
 
 row_shares = Exercise(
@@ -176,6 +191,7 @@ row_shares = Exercise(
         call(array([[1, 3], [5, 5]])),
         call(array([[2.0, 0.0, 6.0], [1.0, 2.0, 1.0]])),
         call(array([[7], [2]])),
+        call(array([[0.125, 0.375]])),
     ],
 )
 row_shares.mistake(
@@ -204,7 +220,8 @@ def whole_counts(rng: Rng) -> Cases:
 
 @row_shares.hidden
 def thin_counts(rng: Rng) -> Cases:
-    """One row, one column, and floats with zeros among them."""
+    """One row, one column, floats with zeros among them, and totals below 1."""
     yield call(rng.integers(1, 50, (1, 4)))
     yield call(rng.integers(1, 50, (3, 1)))
     yield call(rng.uniform(1, 9, (3, 3)) * (1 - np.eye(3)))
+    yield call(rng.uniform(0.05, 0.3, (2, 3)))
