@@ -72,6 +72,8 @@ CORNERS = array([[0.0, 0.0], [0.0, 1.0], [1.0, 0.0], [1.0, 1.0]])
 STUMP = fork(1, 2.0, leaf(3, 1), leaf(0, 2))
 DEEP = fork(0, 4.0, fork(1, 1.0, leaf(2, 0, 0), leaf(0, 3, 1)), leaf(0, 0, 4))
 TWICE = fork(0, 4.0, fork(0, 1.0, leaf(2, 0), leaf(0, 3)), fork(0, 6.0, leaf(4, 0), leaf(0, 1)))
+# The best first question is about feature 0, with a threshold of 0.
+ASTRIDE = array([[-1.0, 0.0], [-1.0, 2.0], [1.0, 0.0], [1.0, 2.0]])
 MEANS = {"feature": 0, "threshold": 2.0, "left": {"mean": 7.0}, "right": {"mean": 9.0}}
 
 label_entropy = Exercise(
@@ -112,6 +114,7 @@ def missing_classes(rng: Rng) -> Cases:
     yield call(2 * labels(rng, 9, 3) + 1)
     yield call(np.full(4, rng.integers(4)))
     yield call(array([], dtype=int))
+    yield call(np.zeros(3, dtype=int))
 
 
 information_gain = Exercise(
@@ -154,15 +157,22 @@ def uneven_splits(rng: Rng) -> Cases:
 
 @information_gain.hidden
 def extreme_splits(rng: Rng) -> Cases:
-    """An empty side, and a side that holds exactly one class."""
+    """An empty side, and a side that holds exactly one class or one example."""
     y = labels(rng, 11, 3)
     for left in (y < 0, y >= 0, y == 1):
+        yield call(y, left)
+    for left in (y == 0, np.arange(11) == 0, np.arange(11) > 0):
         yield call(y, left)
 
 
 candidate_thresholds = Exercise(
     answers.candidate_thresholds,
-    [call(array([46.0, 38.0, 40.0, 38.0])), call(array([2.0, -1.0])), call(array([5.0, 5.0]))],
+    [
+        call(array([46.0, 38.0, 40.0, 38.0])),
+        call(array([2.0, -1.0])),
+        call(array([5.0, 5.0])),
+        call(array([0.0, 3.0, -1.0])),
+    ],
 )
 candidate_thresholds.mistake(
     "repeats kept",
@@ -190,10 +200,12 @@ def measurements(rng: Rng) -> Cases:
 
 @candidate_thresholds.hidden
 def repeated_measurements(rng: Rng) -> Cases:
-    """Repeated values, and a single value."""
+    """Repeated values, a single value, and a value or a midpoint of 0."""
     yield call(table(rng, 11, 1)[:, 0])
     yield call(np.full(4, rng.normal()))
     yield call(rng.normal(size=1))
+    yield call(rng.permutation([0.0, 0.0, -1.0, 3.0]) * rng.integers(1, 9) / 16)
+    yield call(rng.permutation([-1.0, 1.0, 4.0]) * rng.integers(1, 9))
 
 
 def by_gap_between_means(function: Callable[..., Any], X: np.ndarray, y: np.ndarray) -> Any:
@@ -215,6 +227,7 @@ best_split = Exercise(
         call(column(1, 2, 3, 4), array([0.3, 0.0, 0.0, 0.1 + 0.2])),
         call(CORNERS, array([0, 1, 1, 0])),
         call(column(2, 2), array([0, 1])),
+        call(column(-1, 1, 2), array([0, 1, 1])),
     ],
     driver=by_gap_between_means,
 )
@@ -257,12 +270,13 @@ def searches(rng: Rng) -> Cases:
 
 @best_split.hidden
 def tied_searches(rng: Rng) -> Cases:
-    """Ties, ties up to rounding, a gain of zero, and no thresholds."""
+    """Ties, ties up to rounding, a gain or a threshold of zero, and no thresholds."""
     x = np.sort(rng.normal(size=4))
     yield call(np.column_stack([np.ones(4), x, x - 5]), array([0, 0, 0, 1]))
     yield call(x[:, None], array([1, 0, 0, 1 + 1e-13]))
     yield call(CORNERS + rng.normal(size=2), array([1, 0, 0, 1]))
     yield call(np.full((3, 2), rng.normal()), array([0, 1, 0]))
+    yield call(ASTRIDE * rng.integers(1, 9), array([0, 0, 1, 2]))
 
 
 grow_tree = Exercise(
@@ -275,6 +289,7 @@ grow_tree = Exercise(
         call(column(2, 2), array([0, 1]), 2, 5),
         call(CORNERS, array([0, 1, 1, 0]), 2, 1),
         call(CORNERS, array([0, 1, 1, 0]), 2, 2),
+        call(column(-1, 1), array([0, 1]), 2, 1),
     ],
     forbidden=["sklearn"],
 )
@@ -310,12 +325,13 @@ def classification_trees(rng: Rng) -> Cases:
 
 @grow_tree.hidden
 def stopping_rules(rng: Rng) -> Cases:
-    """No depth, one class, identical rows, and a first question that gains nothing."""
+    """No depth, one class, identical rows, zeros, and a first question that gains nothing."""
     yield call(table(rng, 6, 2), labels(rng, 6, 2), 3, 0)
     yield call(table(rng, 5, 2), np.full(5, 1), 4, 3)
     yield call(np.ones((5, 2)), labels(rng, 5, 3), 3, 3)
     for depth in (1, 2):
         yield call(CORNERS + rng.normal(size=2), array([2, 0, 0, 2]), 3, depth)
+    yield call(ASTRIDE * rng.integers(1, 9), array([0, 0, 1, 2]), 3, 3)
 
 
 find_leaf = Exercise(
@@ -326,6 +342,7 @@ find_leaf = Exercise(
         call(MEANS, array([3.0])),
         call(DEEP, array([3.0, 7.0])),
         call(leaf(1, 2), array([0.0])),
+        call(DEEP, array([3.0, 0.0])),
     ],
 )
 find_leaf.mistake(
@@ -341,19 +358,27 @@ find_leaf.mistake(
 )
 
 
+CROSSED = fork(0, 0.0, fork(1, -8.0, leaf(1, 0), leaf(0, 2)), fork(1, 8.0, leaf(3, 0), leaf(0, 4)))
+
+
 def journeys(rng: Rng) -> Cases:
     """Trees of several levels."""
     for depth, d in [(1, 2), (3, 3), (4, 1), (4, 2)]:
         tree, x = random_tree(rng, depth, d, 3), rng.uniform(-16, 16, d)
         yield call(tree, x)
         yield call(tree, -x)
+    # The second question is about another feature, and the first feature would answer it wrongly.
+    for side in (1, -1):
+        yield call(CROSSED, side * (rng.uniform(1, 3, 2) + [0, 8]))
 
 
 def journeys_on_thresholds(rng: Rng) -> Cases:
-    """Values equal to a threshold, and a tree that is a single leaf."""
+    """Values equal to a threshold or to 0, and a tree that is a single leaf."""
     for depth, d in [(1, 1), (3, 2), (0, 3)]:
         yield call(random_tree(rng, depth, d, 4), np.zeros(d))
     yield call(MEANS | {"left": {"mean": rng.normal()}}, array([2.0]))
+    for x in ([0.0, -8.0], [0.0, rng.uniform(1, 7)], [rng.uniform(9, 15), 0.0]):
+        yield call(CROSSED, array(x))
 
 
 find_leaf.hidden(journeys)
@@ -368,6 +393,7 @@ leaf_box = Exercise(
         call(TWICE, array([0.0])),
         call(TWICE, array([7.0])),
         call(leaf(1, 2), array([0.0])),
+        call(fork(0, 0.0, leaf(1, 0), leaf(0, 1)), array([0.0, 3.0])),
     ],
 )
 leaf_box.mistake(
@@ -395,6 +421,7 @@ class_probabilities = Exercise(
         call(DEEP, array([[0.0, 0.0], [4.0, 2.0]]), 0.5),
     ],
 )
+class_probabilities.equivalent("np.maximum(counts.sum(", "A leaf holds at least one example.")
 class_probabilities.mistake(
     "smoothing left out of the total",
     "The rows add up to more than 1. The total grows by `smoothing` for every class.",
@@ -419,14 +446,23 @@ def smoothed_leaves(rng: Rng) -> Cases:
 
 @class_probabilities.hidden
 def raw_leaves(rng: Rng) -> Cases:
-    """No smoothing, a single example, and a single leaf."""
+    """No smoothing, a single example, a single leaf, and values on a threshold or at 0."""
     for m, depth in [(5, 2), (1, 2), (2, 0)]:
         yield call(random_tree(rng, depth, 2, 3), rng.normal(0, 8, (m, 2)), 0.0)
+    X = rng.permutation([[0.0, -8.0], [0.0, 3.0], [5.0, 0.0], [5.0, 9.0], [0.0, 3.0]])
+    for smoothing in (0.0, 0.125):
+        yield call(CROSSED, X, smoothing)
 
 
 tree_cost = Exercise(
     answers.tree_cost,
-    [call(leaf(5, 1, 2), 0.5), call(STUMP, 2.0), call(DEEP, 0.0), call(DEEP, 1.5)],
+    [
+        call(leaf(5, 1, 2), 0.5),
+        call(STUMP, 2.0),
+        call(DEEP, 0.0),
+        call(DEEP, 1.5),
+        call(leaf(3, 3, 0), 0.5),
+    ],
 )
 tree_cost.mistake(
     "smallest class as errors",
@@ -454,9 +490,11 @@ def costs(rng: Rng) -> Cases:
 
 @tree_cost.hidden
 def bare_costs(rng: Rng) -> Cases:
-    """A single leaf, and no penalty."""
+    """A single leaf, no penalty, and classes that tie for the largest."""
     yield call(random_tree(rng, 0, 1, 4), rng.uniform(0.2, 3))
     yield call(random_tree(rng, 3, 2, 3), 0.0)
+    size = int(rng.integers(2, 9))
+    yield call(fork(0, 0.0, leaf(size, size, 1), leaf(0, size, 0)), 0.25)
 
 
 def hidden_pattern(size: int) -> dict:
@@ -557,10 +595,13 @@ def split_targets(rng: Rng) -> Cases:
 
 @variance_reduction.hidden
 def lone_targets(rng: Rng) -> Cases:
-    """A side with one example, and targets that are all the same."""
+    """A side with one example, and targets that are 0 or all the same."""
     yield call(rng.normal(3, 2, 5), sides(rng, 5))
     yield call(rng.normal(size=2) + [0, 9], mask(0, 1))
     yield call(np.full(6, 4.0), sides(rng, 6))
+    y = array([0.0, 0.0, 1.0, 0.0, 3.0]) * rng.integers(1, 5) / 16
+    for left in (mask(1, 0, 0, 0, 0), mask(1, 1, 0, 0, 0), mask(0, 1, 1, 0, 0)):
+        yield call(y, left)
 
 
 grow_regression_tree = Exercise(
@@ -573,6 +614,7 @@ grow_regression_tree = Exercise(
         call(column(1, 3), array([1.0, 2.0]), 0),
         call(column(2, 2), array([1.0, 2.0]), 5),
         call(CORNERS, array([1.0, 7.0, 3.0, 9.0]), 2),
+        call(column(-1, 1), array([0.0, 2.0]), 1),
     ],
     forbidden=["sklearn"],
 )
@@ -604,12 +646,14 @@ def regression_trees(rng: Rng) -> Cases:
 
 @grow_regression_tree.hidden
 def regression_stops(rng: Rng) -> Cases:
-    """No depth, equal targets, identical rows, and branches stopped by the depth."""
+    """No depth, equal targets, identical rows, zeros, and branches stopped by the depth."""
     yield call(table(rng, 6, 2), rng.normal(size=6), 0)
     yield call(table(rng, 5, 2), np.full(5, float(rng.integers(2, 9))), 3)
     yield call(np.ones((5, 2)), rng.normal(size=5), 3)
     for depth in (1, 2):
         yield call(CORNERS + rng.normal(size=2), array([1.0, 9.0, 2.0, 10.0]), depth)
+    for y in ([0.0, 0.0, 4.0, 6.0], [-1.0, 1.0, 5.0, 5.0]):
+        yield call(ASTRIDE * rng.integers(1, 9), array(y) / 8, 3)
 
 
 def fit_then_ask(fit: Any, X: Any, y: Any, max_depth: int, penalty: float) -> Any:
@@ -671,6 +715,14 @@ def pruned_trees(rng: Rng) -> Cases:
     yield call(np.sort(rng.normal(size=(24, 1)), axis=0), np.arange(24) // 3 % 2, 9, 3.2)
 
 
+@fit_library_tree.hidden
+def whole_number_trees(rng: Rng) -> Cases:
+    """Values that are 0 or repeat, and a penalty that is small or 0."""
+    x = np.arange(30.0) % 10 - 4
+    for depth, penalty in [(2, 0.0), (9, rng.uniform(0.6, 0.9))]:
+        yield call(x[:, None], labels(rng, 30, 3), depth, penalty)
+
+
 LOPSIDED = fork(0, 4.0, leaf(6, 0), fork(1, 1.0, leaf(1, 0), leaf(0, 1)))
 feature_importances = Exercise(
     answers.feature_importances,
@@ -679,6 +731,7 @@ feature_importances = Exercise(
         call(LOPSIDED, 2),
         call(fork(1, 9.0, fork(2, 0.0, leaf(0, 4), LOPSIDED), leaf(1, 8)), 4),
         call(fork(2, 0.0, STUMP, LOPSIDED), 3),
+        call(fork(0, 0.0, leaf(2, 1), leaf(1, 2)), 2),
     ],
 )
 feature_importances.bug(
@@ -752,9 +805,11 @@ def grown_trees(rng: Rng) -> Cases:
 
 @feature_importances.hidden
 def unused_features(rng: Rng) -> Cases:
-    """Features that the tree never asks about."""
+    """Features that the tree never asks about, and questions that remove little entropy."""
     for k in (2, 4):
         yield call(grown(rng, 20, 2, k, 5), 2 + k)
+    n = int(rng.integers(2, 6))
+    yield call(fork(0, 0.0, fork(2, 0.0, leaf(n + 1, n), leaf(n, n)), leaf(n, n + 1)), 3)
 
 
 def public_endings() -> Any:

@@ -22,6 +22,13 @@ def shares(rng: Rng, n: int) -> np.ndarray:
     return weights / weights.sum()
 
 
+def sparse(rng: Rng, *shape: int) -> np.ndarray:
+    """Normal values, of which the first and every third after it are exactly 0."""
+    values = rng.normal(size=shape)
+    values.flat[::3] = 0
+    return values
+
+
 def has_clear_winners(X: np.ndarray, y: np.ndarray, weights: np.ndarray, rounds: int) -> bool:
     """Whether one imperfect stump wins each round outright, so that no case hangs on a tie."""
     above = np.vstack([column >= np.unique(column)[:, None] for column in X.T])
@@ -116,12 +123,23 @@ def extreme_juries(rng: Rng) -> Cases:
     yield call(7, 0.0)
 
 
-def draw_rates(samples: Any, n: int, *case: Any) -> dict[str, Any]:
+def with_a_twin_rng(function: Callable[..., Any], n: int, m: int, rng: Rng) -> Any:
+    """bootstrap_samples({n}, {m}, rng)"""
+    from copy import deepcopy
+
+    twin = deepcopy(rng)
+    return function(n, m, rng), function(n, m, twin), function(n, m, rng)
+
+
+def draw_rates(result: Any, n: int, *case: Any) -> dict[str, Any]:
     """A summary of the samples"""
-    samples = np.asarray(samples)
+    samples, from_twin, later = (np.asarray(part) for part in result)
+    if not np.array_equal(samples, from_twin) or np.array_equal(samples, later):
+        return {"drawn from rng": False}
     if samples.ndim != 2 or samples.shape[1] != n:
-        return {"shape": samples.shape}
+        return {"drawn from rng": True, "shape": samples.shape}
     return {
+        "drawn from rng": True,
         "shape": samples.shape,
         "integers": samples.dtype.kind in "iu",
         "share of each index": [float(np.mean(samples == i)) for i in range(n)],
@@ -136,6 +154,7 @@ def draw_rates(samples: Any, n: int, *case: Any) -> dict[str, Any]:
 bootstrap_samples = Exercise(
     answers.bootstrap_samples,
     [call(4, 3000, Seed(0)), call(6, 1800, Seed(1))],
+    driver=with_a_twin_rng,
     view=draw_rates,
     rtol=0,
     atol=0.04,
@@ -152,6 +171,12 @@ bootstrap_samples.mistake(
 )
 bootstrap_samples.mistake(
     "transposed", "The samples are in columns. Each should be a row.", {"(m, n)": "(n, m)"}
+)
+bootstrap_samples.mistake(
+    "rng ignored",
+    "Those samples do not come from the `rng` that you were given. Draw from it, and not from "
+    "`np.random` or a generator of your own.",
+    {"rng.integers": "np.random.randint"},
 )
 
 
@@ -216,9 +241,11 @@ def intervals(rng: Rng) -> Cases:
 
 @bootstrap_interval.hidden
 def few_samples(rng: Rng) -> Cases:
-    """One sample, or only a few."""
+    """One sample or only a few, and values that are 0 or repeat."""
     for power, m in [(1, 1), (2, 2), (1, 3)]:
         yield call(power, rng.normal(size=9), rng.integers(9, size=(m, 9)), 0.9)
+    yield call(1, sparse(rng, 7), rng.integers(7, size=(9, 7)), 0.5)
+    yield call(2, sparse(rng, 3), array([[0, 0, 0], [2, 1, 0], [0, 0, 0], [2, 1, 0]]), 0.8)
 
 
 def with_a_simple_learner(
@@ -243,6 +270,7 @@ bagged_votes = Exercise(
     [
         call(X3, Y3, array([[0, 0, 1], [1, 2, 2], [0, 0, 2]]), array([[1.0], [-2.0]])),
         call(X3, Y3, array([[1, 1, 1]]), array([[4.0]])),
+        call(np.diag([2.0, 3.0]), Y3[:2], array([[1, 1], [0, 0]]), array([[1.0, 1.0]])),
     ],
     driver=with_a_simple_learner,
 )
@@ -282,9 +310,12 @@ def bags(rng: Rng) -> Cases:
 
 @bagged_votes.hidden
 def thin_bags(rng: Rng) -> Cases:
-    """One model, or one new example."""
+    """One model, one new example, zeros, and a sample of the first example alone."""
     yield call(*bag(rng, 1, 8, 3, 12))
     yield call(*bag(rng, 12, 8, 2, 1))
+    X, y, samples, X_new = bag(rng, 4, 6, 2, 5)
+    X[::2, 0] = X_new[::2, 0] = samples[1] = 0
+    yield call(X, y, samples, X_new)
 
 
 out_of_bag_error = Exercise(
@@ -295,6 +326,7 @@ out_of_bag_error = Exercise(
         call(array([[-1, 1], [-1, -1], [1, -1]]), array([[0, 0]] * 3), array([1, -1])),
         call(array([[1, -1], [1, 1]]), array([[0, 1], [0, 0]]), array([1, 1])),
         call(array([[1, -1, -1]]), array([[0, 0, 0]]), array([1, 1, 1])),
+        call(array([[1, 1]]), array([[1, 1]]), array([-1, 1])),
     ],
 )
 out_of_bag_error.mistake(
@@ -329,6 +361,9 @@ def few_models(rng: Rng) -> Cases:
     """So few models that votes tie and some examples have no judge."""
     for m, n in [(1, 23), (2, 30), (3, 29), (4, 31)]:
         yield call(signs(rng, m, n), rng.integers(n, size=(m, n)), signs(rng, n))
+    votes = signs(rng, 1, 4)
+    for y in (votes[0], -votes[0]):  # Only example 0 has a judge.
+        yield call(votes, array([[3, 1, 2, 1]]), y.copy())
 
 
 TABLE = array([[9.0, 4.0], [0.0, 5.0], [0.0, 6.0]])
@@ -358,13 +393,18 @@ def questions(rng: Rng) -> Cases:
 
 @stump_predict.hidden
 def on_the_threshold(rng: Rng) -> Cases:
-    """Values equal to the threshold."""
+    """Values equal to the threshold, which may be 0."""
     for n, sign in [(8, 1), (6, -1), (1, -1)]:
         X = rng.normal(size=(n, 2)).round(1)
         yield call((1, float(X[0, 1]), sign), X)
+    for sign in (1, -1):
+        yield call((0, 0.0, sign), sparse(rng, 7, 2))
 
 
 LINE = array([[1.0], [2.0], [3.0]])
+# The one best stump asks whether feature 0 is at least 0, and errs only where the weight is 0.
+AROUND_ZERO = array([[-1.0, 6.0], [0.0, 7.0], [2.0, 5.0], [3.0, 4.0]])
+MIDDLE, LAST_IGNORED = array([-1, 1, 1, -1]), array([0.5, 0.25, 0.25, 0.0])
 best_stump = Exercise(
     answers.best_stump,
     [
@@ -376,6 +416,7 @@ best_stump = Exercise(
             np.full(4, 0.25),
         ),
         call(array([[1.0], [1.0], [2.0]]), array([-1, 1, -1]), array([0.2, 0.5, 0.3])),
+        call(AROUND_ZERO, MIDDLE, LAST_IGNORED),
     ],
     forbidden=["sklearn"],
 )
@@ -416,13 +457,15 @@ def weighted_tables(rng: Rng) -> Cases:
 
 @best_stump.hidden
 def awkward_tables(rng: Rng) -> Cases:
-    """Repeated values, either sign, and a best stump that gives everyone the same label."""
+    """Repeated values, zeros, either sign, and a best stump that gives everyone the same label."""
     for n, d in [(20, 2), (15, 3)]:
         weights = shares(rng, n)
         X, y = untied(rng, weights, d, places=0)
         yield call(X, y, weights)
         yield call(X, -y, weights)
     yield call(LINE + rng.integers(9), array([-1, 1, -1]), array([0.45, 0.2, 0.35]))
+    for sign in (1, -1):
+        yield call(AROUND_ZERO * rng.integers(1, 9), sign * MIDDLE, LAST_IGNORED)
 
 
 reweight = Exercise(
@@ -431,6 +474,7 @@ reweight = Exercise(
         call(np.full(4, 0.25), array([1, 1, -1, -1]), array([1, 1, -1, 1])),
         call(array([0.1, 0.6, 0.3]), array([1, -1, 1]), array([-1, -1, 1])),
         call(array([0.8, 0.2]), array([1, -1]), array([-1, -1])),
+        call(array([0.25, 0.0, 0.75]), array([1, 1, -1]), array([-1, -1, -1])),
     ],
 )
 reweight.mistake("lost half", "The say is twice what it should be.", {"0.5 * ": ""})
@@ -465,9 +509,12 @@ def good_voters(rng: Rng) -> Cases:
 
 @reweight.hidden
 def bad_voters(rng: Rng) -> Cases:
-    """Voters that get half or more of the examples wrong."""
+    """Voters that get half or more of the examples wrong, and weights of 0."""
     for n, wrong in [(2, 1), (9, 8), (20, 15)]:
         yield call(*one_round(rng, n, wrong))
+    y = signs(rng, 4)
+    yield call(np.append(0.0, shares(rng, 3)), y, y * [-1, -1, 1, 1])
+    yield call(array([0.5, 0.0, 0.25, 0.25]), y, y * [-1, -1, 1, 1])  # A say of 0.
 
 
 SIX, BUMP = np.arange(6.0)[:, None], array([-1, -1, -1, 1, 1, -1])
@@ -502,9 +549,10 @@ def several_rounds(rng: Rng) -> Cases:
 
 @adaboost.hidden
 def thin_runs(rng: Rng) -> Cases:
-    """One round, or one feature."""
+    """One round, one feature, and a threshold of 0."""
     for n, d, rounds in [(11, 2, 1), (13, 1, 4)]:
         yield call(*untied(rng, np.full(n, 1 / n), d, rounds, places=0), rounds)
+    yield call((SIX - 3) * rng.integers(1, 9), BUMP * signs(rng, 1), 3)
 
 
 running_scores = Exercise(
@@ -545,9 +593,11 @@ def committees(rng: Rng) -> Cases:
 
 @running_scores.hidden
 def thin_committees(rng: Rng) -> Cases:
-    """One stump, or one example."""
+    """One stump, one example, a repeated stump, and values, thresholds and says of 0."""
     yield call(*committee(rng, 1, 6, 2))
     yield call(*committee(rng, 6, 1, 3))
+    stumps = [(0, 0.0, 1), (0, 0.0, -1), (1, 0.0, -1), (0, 0.0, 1)]
+    yield call(stumps, [0.5, 0.5, 0.0, rng.uniform(0.1, 1.5)], sparse(rng, 5, 2))
 
 
 exponential_loss = Exercise(
@@ -583,11 +633,13 @@ def mixed_scores(rng: Rng) -> Cases:
 
 @exponential_loss.hidden
 def extreme_scores(rng: Rng) -> Cases:
-    """One example, and very confident scores."""
+    """One example, very confident scores, and scores of 0."""
     y = signs(rng, 5)
     yield call(rng.normal(size=1), signs(rng, 1))
     yield call(y * rng.uniform(40, 45, 5), y)
     yield call(-y * rng.uniform(40, 45, 5), y)
+    yield call(sparse(rng, 5), y)
+    yield call(np.zeros(5), y)
 
 
 def fit_then_inspect(fit: Any, X: Any, y: Any, m: int) -> Any:
@@ -655,6 +707,14 @@ def several_bags(rng: Rng) -> Cases:
     for n, d in [(31, 3), (41, 9)]:
         X = rng.normal(size=(n, d))
         yield call(X, np.where(X[:, 0] + rng.normal(size=n) > 0, 1, -1), int(rng.integers(50, 70)))
+
+
+@fit_library_bag.hidden
+def sparse_bags(rng: Rng) -> Cases:
+    """Tables that hold zeros."""
+    for n, d in [(21, 2), (25, 4)]:  # No row is all zeros, so no two are alike.
+        X = sparse(rng, n, d)
+        yield call(X, np.where(X[:, 0] + rng.normal(size=n) > 0, 1, -1), int(rng.integers(50, 60)))
 
 
 def with_nearest_neighbour(function: Any, X: Any, y: Any, samples: Any) -> Any:
@@ -729,9 +789,14 @@ def large_bags(rng: Rng) -> Cases:
 
 @cautious_bag_error.hidden
 def small_bags(rng: Rng) -> Cases:
-    """Bags of so few models that some emails are skipped."""
+    """Bags of so few models that some emails are skipped, zeros, and one wanted email."""
     for m in (2, 3, 4):
         yield doubled(rng, 50, 20, m)
+    # Email 0 is the wanted one, and row 6 is its copy. Each model has seen it.
+    samples = rng.integers(5, size=(3, 7))
+    samples[samples == 0] = 6
+    samples[:, 0] = 6
+    yield call(sparse(rng, 6, 2), array([-1, 1, 1, 1, 1, 1]), samples)
 
 
 def public_orders() -> Any:

@@ -35,6 +35,7 @@ simulate_fits = Exercise(
     [
         call(array([2.0, 6.0]), 0.0, 3, Seed(0)),
         call(array([1.0, -2.0, 3.0]), 0.25, 1500, Seed(1)),
+        call(array([0.0, 4.0]), 0.0, 1, Seed(2)),
     ],
     driver=with_running_totals,
     view=column_moments,
@@ -67,9 +68,11 @@ def noisy_runs(rng: Rng) -> Cases:
 
 @simulate_fits.hidden
 def quiet_runs(rng: Rng) -> Cases:
-    """No noise, one run, and one input."""
+    """No noise, one run, one input, and true values of 0."""
     for n, runs in [(5, 1), (1, 4), (3, 3)]:
         yield call(rng.normal(0, 9, n), 0.0, runs, seed(rng))
+    yield call(rng.normal(0, 9, 3) * [0, 1, 0], 0.0, 2, seed(rng))
+    yield call(array([0.0, 1.0]), rng.uniform(0.3, 0.6), 1500, seed(rng))
 
 
 bias_and_variance = Exercise(
@@ -111,9 +114,11 @@ def simulations(rng: Rng) -> Cases:
 
 @bias_and_variance.hidden
 def thin_simulations(rng: Rng) -> Cases:
-    """One run, or one input."""
+    """One run, one input, zeros, and runs that agree."""
     for runs, n in [(1, 4), (6, 1)]:
         yield call(rng.normal(size=(runs, n)), rng.normal(size=n))
+    predictions = array([[0, 1, 2], [0, 1, 0], [0, 1, -2]]) * rng.uniform(0.1, 0.4)
+    yield call(predictions, rng.normal(size=3) * [1, 0, 0])
 
 
 examples_needed = Exercise(
@@ -215,6 +220,9 @@ def odd_samples(rng: Rng) -> Cases:
     """People drawn twice, one rule, and a sample of one."""
     for rules, people, n in [(5, 7, 15), (8, 11, 20), (1, 19, 6), (3, 17, 1)]:
         yield call(rng.random((rules, people)) < 0.4, rng.integers(people, size=n))
+    wrong = rng.random((3, 9)) < 0.4
+    wrong[0] = np.arange(9) == 0  # The first rule has the largest gap, on the first person.
+    yield call(wrong, array([0]))
 
 
 def planted(rng: Rng, points: list[int], columns: int, missing: int = 0) -> np.ndarray:
@@ -272,6 +280,8 @@ def one_point_or_all(rng: Rng) -> Cases:
     for size, missing in product((1, 3), (0, 1)):
         points = rng.permutation(3)[:size].tolist()
         yield call(planted(rng, points, 3, missing), points)
+    for missing in (0, 1):
+        yield call(planted(rng, [0], 3, missing), [0])
 
 
 vc_dimension = Exercise(
@@ -313,10 +323,11 @@ def rule_tables(rng: Rng) -> Cases:
 
 @vc_dimension.hidden
 def extreme_tables(rng: Rng) -> Cases:
-    """One rule, and rules that shatter every point or just fail to."""
+    """One rule, and rules that shatter one point alone, or every point, or just fail to."""
     yield call(signs(rng, 1, 4))
     for size, missing in [(1, 0), (3, 0), (3, 1)]:
         yield call(planted(rng, list(range(size)), size, missing))
+    yield call(np.column_stack([[1, -1, 1], np.tile(signs(rng, 3), (3, 1))]))
 
 
 growth_bound = Exercise(answers.growth_bound, [call(4, 2), call(10, 3), call(3, 5), call(6, 0)])
@@ -361,6 +372,7 @@ margin_bound = Exercise(
             0.5,
             0.1,
         ),
+        call(PAIR, SIDES, array([0.25, 0.0]), 2.0, 0.5, 0.1),
     ],
 )
 margin_bound.mistake(
@@ -394,11 +406,13 @@ def separators(rng: Rng) -> Cases:
 
 @margin_bound.hidden
 def exact_margins(rng: Rng) -> Cases:
-    """Margins of exactly gamma, and a single example."""
+    """Margins of exactly gamma or 0, short weights, and a single example."""
     for n in (1, 6, 15):
         X, y = rng.integers(-4, 5, (n, 2)) / 4, signs(rng, n)
         X[0, 1] = 0.5 * y[0]
         yield call(X, y, array([0.0, 2.0]), 1.5, 0.5, rng.uniform(0.01, 0.2))
+    X = array([[0.5, 0.5], [1.0, 0.0], [0.0, -1.0], [0.0, 0.0]])
+    yield call(X, array([1, 1, -1, -1]), array([0.0, 0.25]), 1.5, 0.5, rng.uniform(0.01, 0.2))
 
 
 THREE, RIVALS = array([[1, 1], [1, 1], [-1, -1]]), array([[1, 1], [-1, -1]])
@@ -412,6 +426,7 @@ halving = Exercise(
         call(array([[-1, -1, -1], [-1, 1, 1], [1, -1, -1]]), array([-1, -1, -1])),
         call(array([[-1, -1]]), array([1, -1])),
         call(array([[1, 1, 1], [-1, 1, -1]]), array([-1, 1, -1])),
+        call(array([[-1, -1], [1, 1], [1, 1]]), array([-1, -1])),
     ],
 )
 halving.mistake(
@@ -440,9 +455,13 @@ def a_perfect_expert(rng: Rng) -> Cases:
 
 @halving.hidden
 def no_perfect_expert(rng: Rng) -> Cases:
-    """Ties, and votes in which no expert is left."""
+    """Ties, and votes in which one expert is left, or none."""
     for experts, n in [(2, 8), (4, 10), (1, 7), (12, 12)]:
         yield call(signs(rng, experts, n), signs(rng, n))
+    y = np.append(signs(rng, 3), [-1, -1, -1])
+    table = np.vstack([y, -y, -y])  # Only the first expert outlasts the first round.
+    table[0, 4] = 1
+    yield call(table, y)
 
 
 weighted_majority = Exercise(
@@ -496,6 +515,7 @@ def tied_panels(rng: Rng) -> Cases:
 mistake_bound = Exercise(
     answers.mistake_bound, [call(8, 2, 0.5), call(100, 0, 0.25), call(1, 5000, 0.2)]
 )
+mistake_bound.equivalent("np.maximum(1 + beta, 1)", "beta is positive.")
 mistake_bound.mistake(
     "ln beta",
     "More mistakes by the best expert should raise the bound. Check the sign of its log.",

@@ -23,9 +23,21 @@ def shares(rng: Rng, k: int, rows: int | None = None) -> np.ndarray:
     return rng.dirichlet(np.full(k, 4.0), rows)
 
 
+def sparse(rng: Rng, *shape: int) -> np.ndarray:
+    """Normal values, of which the first and every third after it are exactly 0."""
+    values = rng.normal(size=shape)
+    values.flat[::3] = 0
+    return values
+
+
 def bells(rng: Rng, k: int, d: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The priors, means and variances of classes that overlap."""
     return shares(rng, k), rng.normal(0, 0.7, (k, d)), rng.uniform(0.5, 3, (k, d))
+
+
+def narrow_bells(rng: Rng, k: int, d: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The same, with some means of exactly 0, and variances far below 1."""
+    return shares(rng, k), sparse(rng, k, d) / 4, rng.uniform(0.05, 0.15, (k, d))
 
 
 SIZES = [(7, 4, 2), (12, 2, 3), (20, 6, 4)]  # Examples, features and classes.
@@ -64,11 +76,16 @@ def absent_classes(rng: Rng) -> Cases:
     """Classes that never occur, and a single example."""
     yield call(2 * labels(rng, 9, 3), 6)
     yield call(rng.integers(3, size=1), 4)
+    yield call(np.zeros(3, dtype=int), 2)
 
 
 word_chances = Exercise(
     answers.word_chances,
-    [call(BAGS, VERDICTS, 2, 1.0), call(array([[3, 1], [0, 2]]), array([1, 0]), 3, 0.5)],
+    [
+        call(BAGS, VERDICTS, 2, 1.0),
+        call(array([[3, 1], [0, 2]]), array([1, 0]), 3, 0.5),
+        call(array([[0, 2]]), array([0]), 2, 0.25),
+    ],
     forbidden=["sklearn"],
 )
 word_chances.mistake(
@@ -100,9 +117,10 @@ def collections(rng: Rng) -> Cases:
 
 @word_chances.hidden
 def sparse_collections(rng: Rng) -> Cases:
-    """Unused words, empty documents, and a class with no examples."""
+    """Unused words, empty documents, a class with no examples, and tiny pseudo-counts."""
     yield call(rng.poisson(2, (5, 4)) * [1, 0, 1, 0], labels(rng, 5, 2), 3, rng.uniform(0.1, 3))
     yield call(rng.poisson(2, (3, 3)) * [[1], [0], [1]], np.arange(3), 3, rng.uniform(0.1, 3))
+    yield call(rng.poisson(2, (2, 3)) * [[1], [0]], array([0, 1]), 3, rng.uniform(0.01, 0.2))
 
 
 def many_documents(
@@ -192,6 +210,9 @@ word_scores = Exercise(
         call(array([[400, 500, 300]]), EVEN, CHANCES),
     ],
 )
+word_scores.equivalent(
+    "holds a zero", "Priors and chances are above 0, and the counts are integers."
+)
 word_scores.mistake(
     "prior left out",
     "That is the log probability of the words given the class. The joint needs the prior too.",
@@ -223,9 +244,10 @@ def documents(rng: Rng) -> Cases:
 
 @word_scores.hidden
 def extreme_documents(rng: Rng) -> Cases:
-    """Empty documents, and ones whose probability underflows."""
+    """Empty documents, documents of one word, and ones whose probability underflows."""
     yield call(np.zeros((1, 4), dtype=int), shares(rng, 3), shares(rng, 4, 3))
     yield call(rng.poisson(300, (2, 5)), shares(rng, 2), shares(rng, 5, 2))
+    yield call(np.eye(3, dtype=int), EVEN, shares(rng, 3, 2))
 
 
 posteriors = Exercise(
@@ -235,9 +257,11 @@ posteriors = Exercise(
         call(array([[-1001.0, -1000.0]])),
         call(array([[-1001.0, -1000.0], [-2.0, -2.0]])),
         call(array([[900.0, -900.0], [1.0, 2.0]])),
+        call(array([[0.0, -1.0]])),
     ],
     forbidden=["softmax", "log_softmax", "logsumexp"],
 )
+posteriors.equivalent("np.maximum(weights.sum(", "After the shift, each row's largest weight is 1.")
 posteriors.mistake(
     "no shift",
     "Scores far from 0 underflow or overflow when exponentiated. Shift each row first.",
@@ -269,9 +293,10 @@ def moderate_scores(rng: Rng) -> Cases:
 
 @posteriors.hidden
 def extreme_scores(rng: Rng) -> Cases:
-    """Scores far from 0, and far from each other."""
+    """Scores far from 0, far from each other, tied, or exactly 0."""
     yield call(rng.normal(size=(3, 4)) + [[-5000], [-3], [2000]])
     yield call(rng.normal(size=(2, 3)) + [-3000, -1000, -1000])
+    yield call(array([[0, -1, -2], [0, 0, -1], [-1, -3, -1], [0, 0, 0]]) * rng.uniform(0.5, 2))
 
 
 TABLE = array([[1.0, 0.0], [9.0, 2.0], [5.0, 0.0], [3.0, 4.0], [0.0, 0.0]])
@@ -313,9 +338,10 @@ def measurements(rng: Rng) -> Cases:
 
 @fit_bells.hidden
 def flat_measurements(rng: Rng) -> Cases:
-    """A class of one example, a constant feature, and nothing extra."""
+    """A class of one example, a constant feature, zeros, and nothing extra."""
     yield call(rng.normal(size=(4, 3)) * [1, 0, 1], array([1, 1, 0, 1]), 2, rng.uniform(0.1, 1))
     yield call(rng.normal(size=(9, 1)), np.arange(9) % 3, 3, 0.0)
+    yield call(sparse(rng, 8, 2) / 8, np.arange(8) % 2, 2, 0.0)
 
 
 bell_scores = Exercise(
@@ -324,6 +350,7 @@ bell_scores = Exercise(
         call(array([[1.0]]), EVEN, MEANS[:, :1], VARIANCES[:, :1]),
         call(array([[1.0, 6.0], [2.0, 9.0], [0.0, 5.0]]), UNEVEN, MEANS, VARIANCES),
         call(array([[100.0, 5.0]]), EVEN, MEANS, VARIANCES),
+        call(array([[0.5, 5.0]]), EVEN, MEANS, VARIANCES / 8),
     ],
 )
 bell_scores.mistake(
@@ -357,9 +384,10 @@ def nearby_examples(rng: Rng) -> Cases:
 
 @bell_scores.hidden
 def odd_examples(rng: Rng) -> Cases:
-    """One example, one feature, and examples far from every mean."""
+    """One example, one feature, zeros, narrow bells, and examples far from every mean."""
     for n, d, k, centre in [(1, 3, 2, 0), (4, 1, 3, 0), (3, 3, 3, 200)]:
         yield call(rng.normal(centre, 1, (n, d)), *bells(rng, k, d))
+    yield call(sparse(rng, 4, 2) / 4, *narrow_bells(rng, 3, 2))
 
 
 partial_posterior = Exercise(
@@ -369,6 +397,7 @@ partial_posterior = Exercise(
         call(array([1.0, 6.0]), array([True, True]), UNEVEN, MEANS, VARIANCES),
         call(array([1.0, 6.0]), array([False, False]), UNEVEN, MEANS, VARIANCES),
         call(array([0.0, 90.0]), array([False, True]), EVEN, MEANS, VARIANCES),
+        call(array([0.0, 6.0]), array([True, False]), UNEVEN, MEANS / 4, VARIANCES / 8),
     ],
 )
 partial_posterior.mistake(
@@ -402,10 +431,12 @@ def some_gaps(rng: Rng) -> Cases:
 
 @partial_posterior.hidden
 def all_or_nothing(rng: Rng) -> Cases:
-    """Nothing known, everything known, and an example far from every mean."""
+    """Nothing known, everything known, a known 0, and an example far from every mean."""
     yield call(rng.normal(size=3), np.full(3, False), *bells(rng, 4, 3))
     yield call(rng.normal(size=3), np.full(3, True), *bells(rng, 3, 3))
     yield call(rng.normal(200, 1, 2), array([True, False]), *bells(rng, 2, 2))
+    for known in ([True, False], [True, True]):
+        yield call(sparse(rng, 2) / 4, array(known), *narrow_bells(rng, 3, 2))
 
 
 FORECASTS = array([[0.75, 0.25], [0.5, 0.5], [0.125, 0.875]])
@@ -416,6 +447,7 @@ claimed_and_actual = Exercise(
         call(FORECASTS, array([0, 0, 1]), 0.4),
         call(array([[0.3, 0.1, 0.6], [0.4, 0.3, 0.3], [0.1, 0.7, 0.2]]), array([2, 1, 1]), 0.5),
         call(FORECASTS, array([1, 1, 0]), 0.9),
+        call(array([[1.0, 0.0], [0.25, 0.75]]), array([1, 1]), 1.0),
     ],
 )
 claimed_and_actual.mistake(
@@ -447,15 +479,22 @@ def audits(rng: Rng) -> Cases:
 
 @claimed_and_actual.hidden
 def borderline_audits(rng: Rng) -> Cases:
-    """Tied classes, a confidence exactly at the level, and no confident rows."""
+    """Tied classes, a confidence at the level or of 1, and one confident row or none."""
     rows = rng.permutation(np.repeat([0, 1, 2], rng.integers(1, 5, 3)))
     for at_least in (0.5, 0.75, 0.95):
         yield call(FORECASTS[rows], np.ones(len(rows), dtype=int), at_least)
+    P = np.vstack([[1.0, 0.0], FORECASTS[rows]])
+    for at_least in (1.0, 0.0):
+        yield call(P, np.ones(len(P), dtype=int), at_least)
 
 
 linear_weights = Exercise(
     answers.linear_weights,
-    [call(EVEN, array([[1.0], [5.0]]), array([2.0])), call(UNEVEN, MEANS, array([1.0, 4.0]))],
+    [
+        call(EVEN, array([[1.0], [5.0]]), array([2.0])),
+        call(UNEVEN, MEANS, array([1.0, 4.0])),
+        call(EVEN, array([[1.0], [2.0]]), array([0.25])),
+    ],
 )
 linear_weights.mistake(
     "classes swapped",
@@ -488,9 +527,10 @@ def uneven_classes(rng: Rng) -> Cases:
 
 @linear_weights.hidden
 def plain_classes(rng: Rng) -> Cases:
-    """One feature, equal priors, and classes with the same means."""
+    """One feature, equal priors, means that are the same or 0, and small variances."""
     yield call(EVEN, rng.normal(1, 2, (2, 1)), rng.uniform(0.3, 4, 1))
     yield call(shares(rng, 2), np.tile(rng.normal(size=3), (2, 1)), rng.uniform(0.3, 4, 3))
+    yield call(shares(rng, 2), sparse(rng, 2, 4), rng.uniform(0.05, 0.5, 4))
 
 
 def with_a_simple_learner(
@@ -573,6 +613,7 @@ fit_library_bayes = Exercise(
     [
         call(array([[1.0], [9.0], [5.0]]), array([0, 1, 0]), 0.5, array([[7.0]])),
         call(TABLE, array([0, 1, 0, 1, 0]), 2.0, array([[3.0, 1.0], [6.0, 2.0]])),
+        call(array([[0.0], [1.0], [0.5]]), array([0, 1, 0]), 0.25, array([[0.75]])),
     ],
     driver=fit_then_predict,
 )
@@ -614,11 +655,13 @@ def several_scales(rng: Rng) -> Cases:
 
 @fit_library_bayes.hidden
 def constant_column(rng: Rng) -> Cases:
-    """A feature that never varies."""
+    """A feature that never varies, zeros, and variances below 1."""
     for k in (2, 3):
         X, y, X_new = uneven_columns(rng, 12, 3, k)
         X[:, 1] = 2.0
         yield call(X, y, rng.uniform(0.5, 2), X_new)
+    X = np.tanh(sparse(rng, 13, 4)) * [0.5, 0.0, 0.25, 0.5]
+    yield call(X[:10], labels(rng, 10, 2), rng.uniform(0.02, 0.1), X[10:])
 
 
 CHECKLISTS = array([[1, 0], [1, 1], [0, 0], [0, 1], [1, 1]])
@@ -630,6 +673,7 @@ bernoulli_posteriors = Exercise(
     ],
     forbidden=["sklearn"],
 )
+bernoulli_posteriors.equivalent("np.maximum(sizes[", "Every class holds at least one example.")
 bernoulli_posteriors.bug(
     """
     # How often each feature is 1 in each class.
@@ -680,12 +724,13 @@ def checklists(rng: Rng) -> Cases:
 
 @bernoulli_posteriors.hidden
 def extreme_checklists(rng: Rng) -> Cases:
-    """Examples that are all 0 or all 1, and thousands of features."""
+    """Examples that are all 0 or all 1, a class of one example, and thousands of features."""
     X, y = rng.integers(2, size=(11, 5)), labels(rng, 11, 3)
     yield call(X, y, 3, rng.uniform(0.3, 2), array([[0] * 5, [1] * 5]))
     # Heavy smoothing keeps the posteriors away from 0 and 1.
     X, X_new = rng.integers(2, size=(2, 5, 2000))
     yield call(X, labels(rng, 5, 2), 2, rng.uniform(40, 60), X_new)
+    yield call(CHECKLISTS, array([0, 1, 1, 1, 1]), 2, rng.uniform(0.05, 0.3), CHECKLISTS[:4].copy())
 
 
 def public_sequences() -> Any:

@@ -25,6 +25,13 @@ def lattice(rng: Rng, n: int, d: int) -> np.ndarray:
     return rng.integers(-2, 3, (n, d)).astype(float)
 
 
+def sparse(rng: Rng, *shape: int) -> np.ndarray:
+    """Normal values, of which the first and every third after it are exactly 0."""
+    values = rng.normal(size=shape)
+    values.flat[::3] = 0
+    return values
+
+
 def near_and_far(rng: Rng, d: int) -> np.ndarray:
     """One query among the examples, and two whose kernel values all round to 0."""
     return points(rng, 3, d) + column(0, 120, -200)
@@ -32,6 +39,18 @@ def near_and_far(rng: Rng, d: int) -> np.ndarray:
 
 def width(rng: Rng) -> float:
     return rng.uniform(1.2, 1.9)
+
+
+def grid(rng: Rng) -> tuple[np.ndarray, np.ndarray]:
+    """Examples with zeros and a repeat, and queries on the first, on the repeat and between two."""
+    X = array([[0.0, 0.0], [1.0, 0.0], [0.0, -1.0], [1.0, 1.0], [1.0, 1.0], [-1.0, 0.5]])
+    queries = array([[0.0, 0.0], [1.0, 1.0], [0.5, 0.0]])
+    scale = rng.integers(2, 5) / 8
+    return scale * X, scale * queries
+
+
+def narrow(rng: Rng) -> float:
+    return rng.uniform(0.4, 0.6)
 
 
 SIZES = [(8, 3, 2), (12, 4, 3), (15, 5, 4)]  # Examples, queries and features.
@@ -83,14 +102,20 @@ def searches(rng: Rng) -> Cases:
 
 @nearest.hidden
 def tied_searches(rng: Rng) -> Cases:
-    """Many examples at the same distance, and a single example."""
+    """Many examples at the same distance, queries that are examples, and a single example."""
     for n, m, d, k in [(40, 2, 1, 12), (30, 3, 2, 8), (1, 1, 2, 1)]:
         yield call(lattice(rng, n, d), lattice(rng, m, d), k)
+    for k in (1, 4):
+        yield call(*grid(rng), k)
 
 
 voronoi_wall = Exercise(
     answers.voronoi_wall,
-    [call(array([3.0]), array([1.0])), call(array([1.0, 2.0]), array([4.0, -1.0]))],
+    [
+        call(array([3.0]), array([1.0])),
+        call(array([1.0, 2.0]), array([4.0, -1.0])),
+        call(array([0.0, 2.0]), array([1.0, 2.0])),
+    ],
 )
 voronoi_wall.mistake(
     "sides swapped",
@@ -118,9 +143,11 @@ def walls(rng: Rng) -> Cases:
 
 @voronoi_wall.hidden
 def simple_walls(rng: Rng) -> Cases:
-    """One dimension, and a point at the origin."""
+    """One dimension, a point at the origin, and coordinates that are 0 or shared."""
     yield call(*points(rng, 2, 1))
     yield call(np.zeros(3), rng.normal(size=3))
+    yield call(*sparse(rng, 2, 4))
+    yield call(*(array([[0, 1, 2], [0, 1, -2]]) * rng.uniform(0.1, 0.4)))
 
 
 knn_classify = Exercise(
@@ -160,10 +187,13 @@ def elections(rng: Rng) -> Cases:
 
 @knn_classify.hidden
 def tied_elections(rng: Rng) -> Cases:
-    """Tied votes, tied distances, and a single query."""
+    """Tied votes, tied distances, a single query, and a win for label 0."""
     yield call(points(rng, 9, 2), rng.permutation(9), points(rng, 12, 2), 3)
     yield call(lattice(rng, 20, 1), rng.integers(0, 3, 20), lattice(rng, 5, 1), 2)
     yield call(column(1, 2, 3, 4), array([7, 7, 2, 2]), points(rng, 1, 1) - 9, 4)
+    X, queries = grid(rng)
+    for k in (1, 2, 3):
+        yield call(X, array([0, 2, 0, 1, 2, 1]), queries, k)
 
 
 knn_regress = Exercise(
@@ -200,14 +230,22 @@ def averages(rng: Rng) -> Cases:
 
 @knn_regress.hidden
 def extreme_averages(rng: Rng) -> Cases:
-    """One neighbour, every example as a neighbour, and tied distances."""
+    """One neighbour, every example as a neighbour, tied distances, and targets of 0."""
     for k in (1, 20, 3):
         yield call(lattice(rng, 20, 1), rng.normal(size=20), lattice(rng, 2, 1), k)
+    X, queries = grid(rng)
+    for k in (1, 3):
+        yield call(X, sparse(rng, 6), queries, k)
 
 
 nearness_ratio = Exercise(
     answers.nearness_ratio,
-    [call(column(0, 4), column(1, 2)), call(LINE, column(6, 3)), call(PLANE, ASKED)],
+    [
+        call(column(0, 4), column(1, 2)),
+        call(LINE, column(6, 3)),
+        call(PLANE, ASKED),
+        call(column(0, 0.5), column(0.125)),
+    ],
 )
 nearness_ratio.mistake(
     "ratio of means",
@@ -235,15 +273,20 @@ def clouds(rng: Rng) -> Cases:
 
 @nearness_ratio.hidden
 def odd_clouds(rng: Rng) -> Cases:
-    """A single query in many dimensions, and queries that are examples."""
+    """A single query in many dimensions, queries that are examples, and distances below 1."""
     X = lattice(rng, 5, 2) + column(0, 5, 10, 15, 20)
     yield call(points(rng, 6, 60), points(rng, 1, 60))
     yield call(X, X[:2].copy())
+    yield call(*grid(rng))
 
 
 gaussian_kernel = Exercise(
     answers.gaussian_kernel,
-    [call(column(0), column(0, 2, 4), 2.0), call(ASKED, PLANE, 3.0)],
+    [
+        call(column(0), column(0, 2, 4), 2.0),
+        call(ASKED, PLANE, 3.0),
+        call(column(0), column(0, 1), 0.5),
+    ],
     forbidden=["sklearn"],
 )
 gaussian_kernel.mistake(
@@ -273,9 +316,10 @@ def similarities(rng: Rng) -> Cases:
 
 @gaussian_kernel.hidden
 def thin_similarities(rng: Rng) -> Cases:
-    """One row or one feature, and a width below 1."""
+    """One row or one feature, rows that are alike or hold zeros, and a width below 1."""
     for n, m, d in THIN_SIZES:
         yield call(points(rng, m, d), points(rng, n, d), rng.uniform(0.5, 0.9))
+    yield call(*grid(rng), narrow(rng))
 
 
 UNDERFLOW = "Far from every example, all the kernel values round to 0, and that gives 0/0. "
@@ -291,7 +335,11 @@ kernel_weights = Exercise(
         call(PLANE, ASKED, 3.0),
         call(PAIR, column(900), 2.0),
         call(PAIR, column(0, 900), 2.0),
+        call(column(0, 1, 1), column(0), 0.5),
     ],
+)
+kernel_weights.equivalent(
+    "np.maximum(weights.sum(", "After the shift, each row's largest weight is 1."
 )
 kernel_weights.mistake(
     "underflow",
@@ -319,9 +367,10 @@ def weightings(rng: Rng) -> Cases:
 
 @kernel_weights.hidden
 def distant_weightings(rng: Rng) -> Cases:
-    """Queries far from every example."""
+    """Queries far from every example, on one or midway between two, and a narrow width."""
     for n, _, d in SIZES:
         yield call(points(rng, n, d), near_and_far(rng, d), width(rng))
+    yield call(*grid(rng), narrow(rng))
 
 
 kernel_regress = Exercise(
@@ -330,6 +379,7 @@ kernel_regress = Exercise(
         call(PAIR, array([10.0, 20.0]), column(1, 0), 2.0),
         call(PLANE, TARGETS, ASKED, 3.0),
         call(PAIR, array([10.0, 20.0]), column(900), 2.0),
+        call(column(0, 1, 1), array([4.0, 0.0, 2.0]), column(0), 0.5),
     ],
 )
 kernel_regress.mistake(
@@ -356,9 +406,11 @@ def smoothings(rng: Rng) -> Cases:
 
 @kernel_regress.hidden
 def distant_smoothings(rng: Rng) -> Cases:
-    """Queries far from every example."""
+    """Queries far from every example, on one or midway between two, and a narrow width."""
     for n, _, d in SIZES:
         yield call(points(rng, n, d), rng.normal(size=n), near_and_far(rng, d), width(rng))
+    X, queries = grid(rng)
+    yield call(X, sparse(rng, 6), queries, narrow(rng))
 
 
 kernel_probabilities = Exercise(
@@ -367,6 +419,7 @@ kernel_probabilities = Exercise(
         call(PAIR, array([0, 2]), column(1), 2.0, 3),
         call(PLANE, array([1, 0, 1]), ASKED, 3.0, 2),
         call(PAIR, array([1, 0]), column(0, 900), 2.0, 3),
+        call(column(0, 1, 1), array([0, 1, 1]), column(0), 0.5, 2),
     ],
 )
 kernel_probabilities.mistake(
@@ -396,9 +449,11 @@ def weighted_votes(rng: Rng) -> Cases:
 
 @kernel_probabilities.hidden
 def odd_votes(rng: Rng) -> Cases:
-    """Classes with no examples, and queries far from every example."""
+    """Classes with no examples, queries on an example or far from all, and a narrow width."""
     for n, _, d in SIZES:
         yield call(points(rng, n, d), rng.choice([1, 3], n), near_and_far(rng, d), width(rng), 5)
+    X, queries = grid(rng)
+    yield call(X, array([0, 2, 1, 1, 2, 1]), queries, narrow(rng), 3)
 
 
 local_regress = Exercise(
@@ -436,10 +491,12 @@ def local_fits(rng: Rng) -> Cases:
 
 @local_regress.hidden
 def edge_fits(rng: Rng) -> Cases:
-    """Queries beyond the examples, and a single query."""
+    """Queries beyond the examples or on one, a single query, zeros, and a narrow width."""
     for queries in (column(-3, 3), column(2.5)):
         X = np.linspace(-2, 2, 9)[:, None] + rng.uniform(-0.2, 0.2, (9, 1))
         yield call(X, rng.normal(size=9), queries, width(rng))
+    X, queries = grid(rng)
+    yield call(X, sparse(rng, 6), queries, narrow(rng))
 
 
 gp_mean = Exercise(
@@ -475,10 +532,12 @@ def posterior_means(rng: Rng) -> Cases:
 
 @gp_mean.hidden
 def odd_means(rng: Rng) -> Cases:
-    """Repeated examples, a single example, and queries far from every example."""
+    """Repeated examples, a single example, zeros, a narrow width, and distant queries."""
     for n, d in [(8, 1), (1, 2)]:
         X, y = lattice(rng, n, d), rng.normal(size=n)
         yield call(X, y, near_and_far(rng, d), width(rng), rng.uniform(0.2, 0.8))
+    X, queries = grid(rng)
+    yield call(X, sparse(rng, 6), queries, narrow(rng), rng.uniform(0.2, 0.8))
 
 
 gp_deviation = Exercise(
@@ -517,9 +576,10 @@ def posterior_deviations(rng: Rng) -> Cases:
 
 @gp_deviation.hidden
 def odd_deviations(rng: Rng) -> Cases:
-    """Repeated examples, a single example, and queries far from every example."""
+    """Repeated examples, a single example, zeros, a narrow width, and distant queries."""
     for n, d in [(8, 1), (1, 2)]:
         yield call(lattice(rng, n, d), near_and_far(rng, d), width(rng), rng.uniform(0.2, 0.8))
+    yield call(*grid(rng), narrow(rng), rng.uniform(0.2, 0.8))
 
 
 def fit_then_predict(fit: Any, X: Any, y: Any, width: float, noise: float, queries: Any) -> Any:
@@ -581,6 +641,14 @@ def noisy_readings(rng: Rng) -> Cases:
     for n, m, d in SIZES:
         X, y = points(rng, n, d), rng.normal(size=n)
         yield call(X, y, width(rng), rng.uniform(0.2, 0.7), points(rng, m, d))
+
+
+@fit_library_gp.hidden
+def repeated_readings(rng: Rng) -> Cases:
+    """Repeated examples, zeros, and queries that are examples."""
+    for chosen in (narrow(rng), width(rng)):
+        X, queries = grid(rng)
+        yield call(X, sparse(rng, 6), chosen, rng.uniform(0.2, 0.7), queries)
 
 
 leave_one_out_errors = Exercise(
@@ -654,9 +722,10 @@ def ordinary_widths(rng: Rng) -> Cases:
 
 @leave_one_out_errors.hidden
 def narrow_widths(rng: Rng) -> Cases:
-    """Very narrow kernels, and examples with the same features."""
+    """Very narrow kernels, examples with the same features, and targets of 0."""
     yield call(20 * points(rng, 6, 3), rng.normal(3, 1, 6), [0.05, 30.0])
     yield call(lattice(rng, 12, 1), rng.normal(3, 1, 12), [width(rng)])
+    yield call(grid(rng)[0], sparse(rng, 6), [narrow(rng)])
 
 
 def public_days() -> Any:

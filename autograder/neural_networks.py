@@ -26,6 +26,18 @@ def network(rng: Rng, *widths: int) -> Layers:
     ]
 
 
+def sparse(rng: Rng, *shape: int) -> np.ndarray:
+    """Normal values, of which the first and every third after it are exactly 0."""
+    values = rng.normal(size=shape)
+    values.flat[::3] = 0
+    return values
+
+
+def sparse_network(rng: Rng, *widths: int) -> Layers:
+    """Some weights and biases of each layer are exactly 0."""
+    return [(sparse(rng, k, d), sparse(rng, k)) for d, k in zip(widths, widths[1:])]
+
+
 def chain(*pairs: tuple[float, float]) -> Layers:
     """A network with one unit in each layer."""
     return [(array([[weight]]), array([bias])) for weight, bias in pairs]
@@ -61,9 +73,10 @@ def layers(rng: Rng) -> Cases:
 
 @linear.hidden
 def thin_layers(rng: Rng) -> Cases:
-    """One example, one input, or one output."""
+    """One example, one input, one output, and zeros."""
     for n, d, k in THIN_SIZES:
         yield call(rng.normal(size=(n, d)), *network(rng, d, k)[0])
+    yield call(sparse(rng, 4, 2), *sparse_network(rng, 2, 4)[0])
 
 
 def spread_of_entries(layer: Any, inputs: int, *case: Any) -> dict[str, Any]:
@@ -90,6 +103,7 @@ new_layer = Exercise(
     rtol=0,
     atol=0.11,
 )
+new_layer.equivalent("np.maximum(np.sqrt(inputs), 1)", "A layer has at least one input.")
 new_layer.mistake(
     "scaled by the outputs",
     "The limit depends on how many terms a unit adds up, which is its number of inputs.",
@@ -202,9 +216,11 @@ def one_hidden_layer(rng: Rng) -> Cases:
 
 @forward.hidden
 def other_depths(rng: Rng) -> Cases:
-    """Networks with no hidden layer, or several."""
+    """Networks with no hidden layer or several, and zeros."""
     for kind, widths in zip(KINDS, [(2,), (3, 3, 2), (4, 2, 3, 1)]):
         yield call(network(rng, 3, *widths), rng.normal(size=(4, 3)), kind)
+    for kind in KINDS:
+        yield call(sparse_network(rng, 2, 4, 2), sparse(rng, 4, 2), kind)
 
 
 SCORES = [
@@ -266,10 +282,13 @@ def score_tables(rng: Rng) -> Cases:
 @log_loss.hidden
 @squared_loss.hidden
 def hard_score_tables(rng: Rng) -> Cases:
-    """One example, absent classes, and very large scores."""
+    """One example, absent classes, and scores that are very large, tied or 0."""
     yield call(rng.normal(size=(1, 3)), array([1]))
     yield call(rng.normal(size=(3, 5)), rng.integers(3, size=3))
     yield call(rng.normal(size=(3, 3)) + [1000, 0, -1000], array([2, 0, 1]))
+    scores = array([[0, 0, 0], [1, 1, 0], [0, -2, -1], [2, 0, 2]]) * rng.uniform(0.5, 2)
+    yield call(scores, array([0, 1, 0, 2]))
+    yield call(sparse(rng, 3, 2), np.zeros(3, dtype=int))
 
 
 linear_backward = Exercise(
@@ -305,9 +324,10 @@ def layer_gradients(rng: Rng) -> Cases:
 
 @linear_backward.hidden
 def thin_layer_gradients(rng: Rng) -> Cases:
-    """One example, one input, or one output."""
+    """One example, one input, one output, and zeros."""
     for n, d, k in THIN_SIZES:
         yield call(rng.normal(size=(n, d)), rng.normal(size=(k, d)), rng.normal(size=(n, k)))
+    yield call(sparse(rng, 5, 2), sparse(rng, 4, 2), sparse(rng, 5, 4))
 
 
 activation_backward = Exercise(
@@ -344,10 +364,12 @@ def slopes(rng: Rng) -> Cases:
 
 @activation_backward.hidden
 def flat_slopes(rng: Rng) -> Cases:
-    """Outputs where the activation is flat."""
+    """Outputs where the activation is flat, and gradients of 0."""
     for kind in KINDS:
         H = answers.activate(array([[-50.0, 0.0, 50.0, rng.uniform(0.1, 1)]]), kind)
         yield call(H, rng.normal(size=(1, 4)), kind)
+    for kind in KINDS:
+        yield call(answers.activate(sparse(rng, 2, 4), kind), sparse(rng, 4, 2).T.copy(), kind)
 
 
 def after_forward(layers: Layers, X: np.ndarray, G: np.ndarray, kind: str) -> tuple:
@@ -361,6 +383,7 @@ backward = Exercise(
         after_forward(WIDE, X2, array([[1.0], [2.0]]), "relu"),
         after_forward(DEEP, array([[-1.0]]), array([[2.0]]), "tanh"),
         after_forward(TINY[:1], array([[3.0]]), array([[2.0]]), "sigmoid"),
+        after_forward(WIDE, X2, array([[0.0], [2.0]]), "tanh"),
     ],
 )
 backward.mistake(
@@ -391,10 +414,13 @@ def shallow_networks(rng: Rng) -> Cases:
 
 @backward.hidden
 def deep_networks(rng: Rng) -> Cases:
-    """Networks with no hidden layer, or several."""
+    """Networks with no hidden layer or several, and zeros."""
     for kind, widths in zip(KINDS * 2, [(), (3, 3), (4, 2, 3), (5, 4)]):
         X, G = rng.normal(size=(4, 3)), rng.normal(size=(4, 2))
         yield after_forward(network(rng, 3, *widths, 2), X, G, kind)
+    for kind in KINDS:
+        X, G = sparse(rng, 4, 2), sparse(rng, 4, 2)[::-1].copy()
+        yield after_forward(sparse_network(rng, 2, 4, 2), X, G, kind)
 
 
 def on_a_sum_of_cubes(
@@ -416,6 +442,7 @@ gradient_check = Exercise(
         call(TINY, chain((1.0, -2.0), (0.5, 3.0)), chain((1.0, 2.0), (3.0, -1.0)), 0.25),
         call(ZERO, ONE, ZERO, 0.5),
         call([(A2, X2[0])], [(X2, A2[1])], [(-A2, X2[1])], 0.5),
+        call(chain((0.5, 0.0)), chain((0.125, 0.0)), ONE, 0.25),
     ],
     driver=on_a_sum_of_cubes,
     atol=1e-8,
@@ -454,10 +481,12 @@ def wrong_gradients(rng: Rng) -> Cases:
 
 @gradient_check.hidden
 def right_gradients(rng: Rng) -> Cases:
-    """Gradients that are right, and slopes of 0."""
+    """Gradients that are right, and slopes that are small or 0."""
     for h in (0.5, 0.2):
         yield call(*claim(rng, (2, 3, 1), 0.0), h)
     yield call(network(rng, 1, 1), network(rng, 1, 1), ZERO, 0.1)
+    for claimed in (0.0, rng.uniform(0.05, 0.15)):
+        yield call(chain((0.5, 0.0)), chain((claimed, 0.0)), ONE, 0.125)
 
 
 def two_epochs(function: Callable[..., Any], n: int, size: int, rng: Rng) -> Any:
@@ -549,6 +578,7 @@ train = Exercise(
         call(ZERO, X1, Y1, [array([0])], "relu", 0.25),
         call(TINY, X1, Y1, [array([1]), array([0, 1])], "tanh", 0.1),
         call(TINY, X1, Y1, [], "relu", 0.1),
+        call(TINY, array([[0.0], [2.0]]), Y1, [array([0, 1])], "relu", 0.1),
     ],
     driver=with_a_simple_loss,
 )
@@ -580,10 +610,12 @@ def training_runs(rng: Rng) -> Cases:
 
 @train.hidden
 def odd_training_runs(rng: Rng) -> Cases:
-    """No batches, batches of one, and other depths."""
+    """No batches, batches of one, other depths, and zeros."""
     yield training_run(rng, (2, 3, 2), [], "relu")
     yield training_run(rng, (3, 2), [1, 1, 1], "relu")
     yield training_run(rng, (2, 3, 3, 2), [4, 1], "tanh")
+    X, y, batches = sparse(rng, 4, 2), array([0, 1, 0, 1]), [array([0]), array([3, 0, 2])]
+    yield call(sparse_network(rng, 2, 4, 2), X, y, batches, "tanh", rng.uniform(0.002, 0.01))
 
 
 def fit_then_predict(
@@ -605,6 +637,7 @@ fit_library_network = Exercise(
         call(X3, Y3, 2, "tanh", 2, 0.5, 5),
         call(X3, Y3, 3, "sigmoid", 1, 0.5, 3),
         call(X3, Y3, 2, "relu", 3, 1e-5, 30),
+        call(np.eye(3), Y3, 2, "tanh", 2, 0.5, 2),
     ],
     driver=fit_then_predict,
 )
@@ -658,12 +691,21 @@ def short_runs(rng: Rng) -> Cases:
         yield call(X, y, 5, kind, size, step_size * rng.uniform(0.8, 1.2), epochs)
 
 
+@fit_library_network.hidden
+def sparse_runs(rng: Rng) -> Cases:
+    """Features that are exactly 0, and repeated examples."""
+    for kind in ("relu", "tanh"):
+        X = np.tile(sparse(rng, 4, 2), (2, 1))
+        yield call(X, rng.permutation(8) % 3, 4, kind, 3, rng.uniform(0.2, 0.5), 3)
+
+
 FLAT_BLOCK, LAST = chain((0.0, 0.0)), [(array([[0.0], [2.0]]), np.zeros(2))]
 residual_gradients = Exercise(
     answers.residual_gradients,
     [
         call(2 * FLAT_BLOCK + LAST, array([[0.0]]), array([0])),
         call(chain((0.5, 0.0), (-1.0, 1.0), (1.0, -1.0)) + LAST, array([[0.5], [-1.0]]), Y1),
+        call(2 * TINY[:1] + LAST, array([[0.0], [-1.0]]), Y1),
     ],
 )
 residual_gradients.bug(
@@ -717,10 +759,11 @@ def two_blocks(rng: Rng) -> Cases:
 
 @residual_gradients.hidden
 def many_blocks(rng: Rng) -> Cases:
-    """Deeper networks."""
+    """Deeper networks, and zeros."""
     for blocks in (3, 6):
         layers = network(rng, *[3] * (blocks + 1), 4)
         yield call(layers, rng.normal(size=(5, 3)), rng.integers(4, size=5))
+    yield call(sparse_network(rng, 2, 2, 2, 3), sparse(rng, 4, 2), np.arange(4) % 3)
 
 
 def public_pictures() -> Any:

@@ -21,6 +21,20 @@ def whole(rng: Rng, *shape: int) -> np.ndarray:
     return rng.integers(1, 6, shape) * rng.choice([-1.0, 1.0], shape)
 
 
+def sparse(rng: Rng, *shape: int) -> np.ndarray:
+    """The same, but the first and every third after it are 0."""
+    values = whole(rng, *shape)
+    values.flat[::3] = 0
+    return values
+
+
+def with_origin(rng: Rng, n: int, d: int) -> np.ndarray:
+    """A sparse table whose second row is all zeros."""
+    X = sparse(rng, n, d)
+    X[1] = 0
+    return X
+
+
 def noisy(rng: Rng, n: int, d: int) -> tuple[np.ndarray, np.ndarray]:
     """Examples whose labels, of both kinds, have nothing to do with their features."""
     return whole(rng, n, d), rng.permutation(np.resize([-1, 1], n))
@@ -46,6 +60,7 @@ classify = Exercise(
         call(array([[1.0, 3.0], [2.0, 1.0], [1.0, 1.0]]), W, B),
         call(array([[0.5], [2.0], [3.5]]), array([-1.0]), 2.5),
         call(array([[1.0, 2.0]]), W, -0.5),
+        call(CORNERS, array([0.0, -1.0]), 0.0),
     ],
 )
 classify.mistake("zero is negative", "A score of exactly 0 belongs to class +1.", {">=": ">"})
@@ -68,10 +83,12 @@ def tables(rng: Rng) -> Cases:
 
 @classify.hidden
 def on_the_boundary(rng: Rng) -> Cases:
-    """Scores of exactly 0, and a single example."""
+    """Scores, features and weights of exactly 0, and a single example."""
     for n, d in [(1, 3), (7, 1), (5, 2)]:
         X, w = whole(rng, n, d), whole(rng, d)
         yield call(X, w, float(-X[0] @ w))
+    for b in (0.0, -0.5):
+        yield call(with_origin(rng, 7, 4), sparse(rng, 4), b)
 
 
 learn_one = Exercise(
@@ -82,6 +99,8 @@ learn_one = Exercise(
         call(array([2.0, 1.0]), -1, W, B),
         call(array([1.0, 1.0]), 1, W, B),
         call(array([1.0, 1.0]), -1, W, B),
+        call(array([0.0, 3.0]), 1, W, B),
+        call(np.zeros(2), 1, W, B),
     ],
 )
 learn_one.mistake(
@@ -118,11 +137,14 @@ def right_and_wrong(rng: Rng) -> Cases:
 
 @learn_one.hidden
 def zero_scores(rng: Rng) -> Cases:
-    """Scores of exactly 0, for both labels."""
+    """Scores and features of exactly 0, for both labels."""
     for label in (1, -1):
         x, w = whole(rng, 3), whole(rng, 3)
         yield call(x, label, w, float(-x @ w))
         yield call(x, label, np.zeros(3), 0.0)
+    for label in (1, -1):
+        yield call(sparse(rng, 4), label, sparse(rng, 4)[[1, 0, 2, 3]], 0.5)
+        yield call(np.zeros(3), label, whole(rng, 3), -0.5)
 
 
 train = Exercise(
@@ -167,10 +189,12 @@ def separable_data(rng: Rng) -> Cases:
 
 @train.hidden
 def unfinished_runs(rng: Rng) -> Cases:
-    """Data that cannot be separated, a single epoch, and no mistakes at all."""
+    """Data that cannot be separated, zeros, a single epoch, and one mistake or none."""
     yield call(rng.permutation(CORNERS[:, :1]), XOR, 1)
     yield call(np.tile(whole(rng, 3, 2), (2, 1)), np.repeat([1, -1], 3), 4)
     yield call(whole(rng, 4, 3), np.ones(4, dtype=int), 3)
+    yield call(with_origin(rng, 7, 2), np.resize([1, -1], 7), 4)
+    yield call(np.abs(sparse(rng, 4, 2)), np.full(4, -1), 3)  # Only row 0 is ever wrong.
 
 
 margin = Exercise(
@@ -180,6 +204,7 @@ margin = Exercise(
         call(POINTS, LABELS, array([3.0, -1.0]), -3.0),
         call(CORNERS, XOR, array([2.0, 2.0]), -1.0),
         call(LINE, SIDES, array([0.0]), 2.0),
+        call(LINE, SIDES, array([-0.5]), 0.0),
     ],
 )
 margin.mistake(
@@ -211,11 +236,13 @@ def separating_boundaries(rng: Rng) -> Cases:
 
 @margin.hidden
 def failing_boundaries(rng: Rng) -> Cases:
-    """Examples on the wrong side, and weights of zero."""
+    """Examples on the boundary or the wrong side, and weights that are small or zero."""
     X, y, w, b = separable(rng, 8, 3)
     yield call(X, -y, w, b)
     yield call(*noisy(rng, 9, 2), rng.normal(size=2), rng.normal())
     yield call(X[:1], array([1]), np.zeros(3), rng.uniform(1, 2))
+    yield call(with_origin(rng, 7, 4), np.resize([1, -1], 7), sparse(rng, 4) / 16, 0.125)
+    yield call(np.abs(with_origin(rng, 4, 2)), np.ones(4, dtype=int), np.abs(whole(rng, 2)), 0.0)
 
 
 mistake_bound = Exercise(
@@ -260,13 +287,15 @@ def certificates(rng: Rng) -> Cases:
 
 @mistake_bound.hidden
 def doubtful_certificates(rng: Rng) -> Cases:
-    """Margins that are negative or exactly 0, and a single example."""
+    """Margins that are negative or exactly 0, a single example, and short examples with zeros."""
     X, y, w, b = separable(rng, 6, 3)
     yield call(X, -y, w, b)
     yield call(X[:1], y[:1], w, b)
     # With the bias, these weights have length 2, so the 0 stays exact if they are scaled first.
     signs, (first, second) = rng.choice([-1.0, 1.0], 3), whole(rng, 2)
     yield call(signs * [[first, second, -1 - first - second]], y[:1], signs, 1.0)
+    X = np.abs(with_origin(rng, 4, 2)) / 16
+    yield call(X, np.ones(4, dtype=int), np.abs(sparse(rng, 2)) / 16, 0.25)
 
 
 with_products = Exercise(
@@ -303,14 +332,21 @@ def wide_tables(rng: Rng) -> Cases:
 
 @with_products.hidden
 def thin_tables(rng: Rng) -> Cases:
-    """One or two columns, and a single row."""
+    """One or two columns, a single row, zeros, and columns that are alike."""
     for shape in [(3, 1), (5, 2), (1, 3)]:
         yield call(rng.normal(size=shape))
+    yield call(with_origin(rng, 4, 4))
+    yield call(sparse(rng, 4, 2)[:, [0, 1, 0]] * [1, 0, 1])
 
 
 train_averaged = Exercise(
     answers.train_averaged,
-    [call(LINE[::-1], SIDES[::-1], 2), call(POINTS, LABELS, 1), call(POINTS, LABELS, 5)],
+    [
+        call(LINE[::-1], SIDES[::-1], 2),
+        call(POINTS, LABELS, 1),
+        call(POINTS, LABELS, 5),
+        call(CORNERS, XOR, 2),
+    ],
     forbidden=["sklearn"],
 )
 train_averaged.mistake(
@@ -352,10 +388,11 @@ def noisy_data(rng: Rng) -> Cases:
 
 @train_averaged.hidden
 def settled_runs(rng: Rng) -> Cases:
-    """Epochs after the last mistake, a single epoch, and a single example."""
+    """Epochs after the last mistake, a single epoch, a single example, and zeros."""
     yield call(POINTS * rng.integers(1, 4), LABELS, 12)
     yield call(*noisy(rng, 7, 1), 1)
     yield call(whole(rng, 1, 3), array([-1]), 3)
+    yield call(with_origin(rng, 7, 2), np.resize([1, -1], 7), 3)
 
 
 ITEMS = array([[3.0, 1.0], [1.0, 2.0], [1.0, 0.0]])
@@ -399,9 +436,11 @@ def comparisons(rng: Rng) -> Cases:
 
 @train_ranker.hidden
 def odd_comparisons(rng: Rng) -> Cases:
-    """A single pair of small items, and pairs that contradict each other."""
+    """A single pair of small items, pairs that contradict or repeat, and zeros."""
     yield call(whole(rng, 3, 4) / 32, array([[2, 0]]), 3)
     yield call(whole(rng, 4, 3), array([[0, 1], [1, 0], [3, 2]]), 3)
+    pairs = array([[0, 1], [2, 0], [0, 1], [3, 4], [1, 3]])
+    yield call(with_origin(rng, 4, 2)[[0, 1, 2, 3, 3]], pairs, 3)
 
 
 pair_accuracy = Exercise(
@@ -444,11 +483,12 @@ def rankings(rng: Rng) -> Cases:
 
 @pair_accuracy.hidden
 def tied_rankings(rng: Rng) -> Cases:
-    """Equal scores, and equal true values."""
+    """Equal scores, equal true values, and zeros."""
     yield call(np.ones(4), rng.permutation(4) / 2)
     for n in (7, 12, 25):
         truth = rng.permutation(n) % 3.0
         yield call(truth + rng.integers(3, size=n), truth)
+    yield call(sparse(rng, 8) / 8, sparse(rng, 8)[::-1] / 8)
 
 
 train_multiclass = Exercise(
@@ -494,9 +534,10 @@ def several_classes(rng: Rng) -> Cases:
 
 @train_multiclass.hidden
 def few_classes(rng: Rng) -> Cases:
-    """Two classes, classes that never occur, and a single epoch."""
+    """Two classes, classes that never occur, a single epoch, and zeros."""
     yield call(whole(rng, 8, 3), rng.permutation(8) % 2, 2, 3)
     yield call(whole(rng, 6, 2), 1 + rng.permutation(6) % 2, 5, 1)
+    yield call(with_origin(rng, 7, 2), np.arange(7) % 3, 3, 3)
 
 
 def fit_then_inspect(fit: Any, X: Any, y: Any, epochs: int) -> Any:
@@ -516,6 +557,7 @@ fit_library_averaged = Exercise(
         call(array([[2.0], [1.0]]), array([-1, 1]), 1),
         call(*TANGLE, 2),
         call(array([[0.3], [0.9], [-0.4]]), array([-1, 1, -1]), 20),
+        call(array([[2.0, 0.0], [0.7, 1.3]]), array([-1, 1]), 2),
     ],
     driver=fit_then_inspect,
 )
@@ -562,6 +604,15 @@ def short_and_long_runs(rng: Rng) -> Cases:
         yield call(rng.normal(size=(n, d)), np.resize([-1, 1], n), epochs)
     y = np.resize([-1, 1], 12)
     yield call(rng.uniform(-0.3, 0.3, (12, 3)) + 0.4 * y[:, None], y, 30)
+
+
+@fit_library_averaged.hidden
+def features_of_zero(rng: Rng) -> Cases:
+    """Features that are exactly 0."""
+    for n, epochs in [(6, 1), (9, 3)]:
+        X = rng.normal(size=(n, 3))  # The last column keeps every later score away from 0.
+        X[::2, 0] = X[1::3, 1] = 0
+        yield call(X, np.resize([-1, 1], n), epochs)
 
 
 def judged(rng: Rng, n: int, d: int, k: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

@@ -34,6 +34,25 @@ def gram(rng: Rng, n: int) -> np.ndarray:
     return A @ A.T / n + np.eye(n) / 2
 
 
+def sparse(rng: Rng, *shape: int) -> np.ndarray:
+    """Normal values, of which the first and every third after it are exactly 0."""
+    values = rng.normal(size=shape)
+    values.flat[::3] = 0
+    return values
+
+
+def sparse_gram(rng: Rng, n: int) -> np.ndarray:
+    """The first example is orthogonal to the rest, which leaves no eigenvalue below 1/2."""
+    G = gram(rng, n)
+    G[0, 1:] = G[1:, 0] = 0
+    return G
+
+
+def sparse_alphas(rng: Rng, n: int) -> np.ndarray:
+    """Every second alpha is 0, and the first is not."""
+    return rng.uniform(0.1, 0.9, n) * (np.arange(n) % 2 == 0)
+
+
 SIZES = [(7, 2), (12, 3), (20, 5)]
 X1, Y1, G1 = array([[1.0], [3.0]]), array([-1, 1]), array([[1.0, 3.0], [3.0, 9.0]])
 X2, Y2 = array([[2.0, 0.0], [0.0, 1.0], [-1.0, 3.0]]), array([1, -1, -1])
@@ -47,6 +66,7 @@ margin = Exercise(
     [
         call(array([[3.0, 4.0], [0.0, 0.0]]), array([1, -1]), W, -10.0),
         call(X2, Y2, W, -5.0),
+        call(X1, Y1, array([0.5]), -1.0),
     ],
 )
 margin.mistake(
@@ -80,9 +100,13 @@ def separating_boundaries(rng: Rng) -> Cases:
 
 @margin.hidden
 def failing_boundaries(rng: Rng) -> Cases:
-    """Examples on the wrong side, one feature, and one example."""
+    """Examples on the boundary or the wrong side, one feature or example, zeros, and ties."""
     for n, d in [(20, 3), (9, 1), (1, 2)]:
         yield call(*model(rng, n, d))
+    X, w = array([[1.0, 0.0], [-1.0, 2.0], [3.0, 0.0]]), array([rng.integers(1, 8) / 8, 0.0])
+    for b in (0.0, -w[0]):  # Two examples tie for the closest, and then the first is on the line.
+        yield call(X, array([1, -1, 1]), w, float(b))
+    yield call(sparse(rng, 7, 4), signs(rng, 7), sparse(rng, 4) / 8, 0.0)
 
 
 svm_objective = Exercise(
@@ -120,9 +144,12 @@ def objectives(rng: Rng) -> Cases:
 
 @svm_objective.hidden
 def tidy_objectives(rng: Rng) -> Cases:
-    """No mistakes, one feature, and one example."""
+    """No mistakes, one feature, one example, zeros, and examples on the street's edge."""
     for n, d in [(20, 3), (9, 1), (1, 2)]:
         yield call(*separated(rng, n, d), rng.uniform(0.1, 0.9))
+    X = array([[1.0, 0.0], [0.0, 2.0], [-1.0, 3.0], [0.5, 0.0]])
+    for w in ([1.0, 0.0], [0.0, 0.0]):
+        yield call(X, array([1, 1, -1, 1]), array(w), 0.0, rng.uniform(0.1, 0.9))
 
 
 pulls = Exercise(
@@ -190,9 +217,10 @@ def dual_values(rng: Rng) -> Cases:
 
 @dual_objective.hidden
 def sparse_values(rng: Rng) -> Cases:
-    """Alphas that are mostly 0, and two examples."""
+    """Alphas that are mostly 0, two examples, and zeros in the Gram matrix."""
     for n in (2, 9):
         yield call(gram(rng, n), signs(rng, n), rng.uniform(0, 2, n) * (np.arange(n) < 3))
+    yield call(sparse_gram(rng, 5), signs(rng, 5), sparse_alphas(rng, 5))
 
 
 fit_dual = Exercise(
@@ -227,10 +255,11 @@ def loose_programs(rng: Rng) -> Cases:
 
 @fit_dual.hidden
 def tight_programs(rng: Rng) -> Cases:
-    """Alphas held at C, and alphas at 0."""
+    """Alphas held at C, alphas at 0, and zeros in the Gram matrix."""
     x = array([-1.0, 2.0, -3.0, 4.0]) + rng.uniform(-0.4, 0.4, 4)
     yield call(gram(rng, 6), signs(rng, 6), rng.uniform(0.1, 0.3))
     yield call(np.outer(x, x), array([-1, 1, -1, 1]), 5.0)
+    yield call(sparse_gram(rng, 5), signs(rng, 5), rng.uniform(0.5, 0.9))
 
 
 dual_weights = Exercise(answers.dual_weights, [call(X1, Y1, HALVES), call(X2, Y2, ALPHA)])
@@ -259,9 +288,11 @@ def weights(rng: Rng) -> Cases:
 
 @dual_weights.hidden
 def thin_weights(rng: Rng) -> Cases:
-    """One feature, and as many features as examples."""
+    """One feature, as many features as examples, and alphas and features of 0."""
     for n, d in [(5, 1), (3, 3)]:
         yield call(rng.normal(size=(n, d)), signs(rng, n), rng.uniform(0, 2, n))
+    yield call(sparse(rng, 5, 4), signs(rng, 5), sparse_alphas(rng, 5))
+    yield call(sparse(rng, 2, 2), signs(rng, 2), sparse_alphas(rng, 2))
 
 
 dual_bias = Exercise(
@@ -271,6 +302,7 @@ dual_bias = Exercise(
         call(G2, Y2, ALPHA, 3.0),
         call(G2, Y2, array([0.5, 0.0, 0.5]), 3.0),
         call(G2, Y2, array([2 - 1e-12, 1e-12, 1.0]), 2.0),
+        call(G2, Y2, array([0.5, 0.0, 2.0]), 2.0),
     ],
 )
 FREE = "np.minimum(alpha, C - alpha) > 1e-8"
@@ -312,9 +344,10 @@ def biases(rng: Rng) -> Cases:
 
 @dual_bias.hidden
 def rounded_biases(rng: Rng) -> Cases:
-    """Alphas that miss 0 or C only by rounding."""
+    """Alphas that miss 0 or C only by rounding, and a single free example."""
     for n, C in [(4, 2.0), (8, 0.1)]:
         yield call(gram(rng, n), signs(rng, n), alphas(rng, n, C, 1e-12), C)
+    yield call(sparse_gram(rng, 4), signs(rng, 4), array([rng.uniform(0.1, 0.4), 0, 0.5, 0]), 0.5)
 
 
 kernel_scores = Exercise(
@@ -344,9 +377,11 @@ def new_scores(rng: Rng) -> Cases:
 
 @kernel_scores.hidden
 def thin_scores(rng: Rng) -> Cases:
-    """One new example, and as many new examples as old."""
+    """One new example, as many new examples as old, and alphas and kernel values of 0."""
     for n, m in [(5, 1), (3, 3)]:
         yield call(rng.normal(size=(m, n)), signs(rng, n), rng.uniform(0, 2, n), rng.normal())
+    yield call(sparse(rng, 3, 5), signs(rng, 5), sparse_alphas(rng, 5), 0.0)
+    yield call(sparse(rng, 3, 2), signs(rng, 2), sparse_alphas(rng, 2), rng.normal())
 
 
 polynomial_kernel = Exercise(
@@ -380,9 +415,11 @@ def polynomials(rng: Rng) -> Cases:
 
 @polynomial_kernel.hidden
 def thin_polynomials(rng: Rng) -> Cases:
-    """Degree 1, one row, and square tables."""
+    """Degree 1, one row, square tables, and zeros."""
     for m, n, d, degree in [(1, 4, 2, 1), (3, 3, 3, 2), (2, 1, 1, 5)]:
         yield call(rng.normal(size=(m, d)), rng.normal(size=(n, d)), degree)
+    yield call(sparse(rng, 3, 2), sparse(rng, 4, 2), 3)
+    yield call(array([[1.0, 0.0], [0.0, 0.0]]), array([[-1.0, rng.normal()], [-3.0, 0.0]]), 3)
 
 
 fit_kernel_logistic = Exercise(
@@ -425,9 +462,10 @@ def descents(rng: Rng) -> Cases:
 
 @fit_kernel_logistic.hidden
 def short_descents(rng: Rng) -> Cases:
-    """No steps, one step, and no penalty."""
+    """No steps, one step, no penalty, and zeros in the Gram matrix."""
     for steps in (0, 1, 4):
         yield call(gram(rng, 5), signs(rng, 5), 0.0, rng.uniform(0.2, 0.8), steps)
+    yield call(sparse_gram(rng, 5), signs(rng, 5), 0.125, rng.uniform(0.2, 0.8), 3)
 
 
 tube_loss = Exercise(
@@ -462,9 +500,11 @@ def misses(rng: Rng) -> Cases:
 
 @tube_loss.hidden
 def extreme_tubes(rng: Rng) -> Cases:
-    """No tube, and a tube that holds everything."""
+    """No tube, a tube that holds everything, zeros, and misses of exactly epsilon."""
     for epsilon in (0.0, 50.0):
         yield call(rng.normal(size=6), rng.normal(size=6), epsilon)
+    epsilon = rng.integers(1, 8) / 8
+    yield call(epsilon * array([0, 1, 0, -3, 2, 0]), epsilon * array([0, 0, 1, 0, 2, 4]), epsilon)
 
 
 TARGETS = array([4.0, -1.0, 1.0])
@@ -510,9 +550,10 @@ def tubes(rng: Rng) -> Cases:
 
 @fit_svr.hidden
 def odd_tubes(rng: Rng) -> Cases:
-    """A tube that holds everything, and a far outlier."""
+    """A tube that holds everything, a far outlier, and zeros."""
     yield call(gram(rng, 5), rng.normal(2, 1, 5), 1.0, 20.0)
     yield call(gram(rng, 4), rng.normal(size=4) + [0, 0, 0, 30], 0.5, 0.3)
+    yield call(sparse_gram(rng, 5), 3 * sparse(rng, 5), 0.75, 0.25)
 
 
 def fit_then_score(fit: Any, X: Any, y: Any, degree: int, C: float, X_new: Any) -> Any:
@@ -530,6 +571,7 @@ fit_library_svm = Exercise(
     [
         call(X1, Y1, 1, 10.0, array([[5.0]])),
         call(array([[-1.0], [0.5], [3.0]]), array([1, -1, 1]), 2, 0.25, array([[-2.0], [1.0]])),
+        call(X2, Y2, 2, 1.0, array([[1.0, 0.0]])),
     ],
     driver=fit_then_score,
     atol=0.02,  # The library's solver stops sooner than ours.
@@ -570,6 +612,14 @@ def curved_boundaries(rng: Rng) -> Cases:
         X = rng.normal(size=(n, d))
         # Scores among the examples stay close to the exact ones when a solver stops early.
         yield call(X, signs(rng, n), degree, rng.uniform(0.05, 0.3), 0.9 * X[:5])
+
+
+@fit_library_svm.hidden
+def features_of_zero(rng: Rng) -> Cases:
+    """Features that are exactly 0."""
+    for n, d in [(8, 2), (10, 4)]:
+        X = sparse(rng, n, d)
+        yield call(X, signs(rng, n), 2, rng.uniform(0.05, 0.3), 0.9 * X[:5])
 
 
 # On these the bug still leaves every fold a free support vector, and so gives finite scores.
@@ -619,11 +669,13 @@ cross_validated_scores.mistake(
 )
 
 
-def folded(rng: Rng, n: int, d: int, C: float, folds: int) -> tuple[Any, ...]:
+def folded(rng: Rng, n: int, d: int, C: float, folds: int, zeros: bool = False) -> tuple[Any, ...]:
     """A case in which every fold has a free support vector, and one that the whole set lacks."""
     while True:
         y = signs(rng, n)
         X = rng.normal(size=(n, d)) + 0.5 * y[:, None]
+        if zeros:  # The first two examples are orthogonal.
+            X[0, : d // 2] = X[1, d // 2 :] = 0
         G, rests = X @ X.T, [np.arange(n) % folds != k for k in range(folds)]
         whole = answers.fit_dual(G, y, C)
         fits = [(answers.fit_dual(G[rows][:, rows], y[rows], C), whole[rows]) for rows in rests]
@@ -641,9 +693,10 @@ def few_folds(rng: Rng) -> Cases:
 
 @cross_validated_scores.hidden
 def folds_of_one(rng: Rng) -> Cases:
-    """As many folds as examples."""
+    """As many folds as examples, and zeros in the Gram matrix."""
     for n in (9, 12):
         yield call(*folded(rng, n, 4, rng.uniform(1.5, 3), n))
+    yield call(*folded(rng, 9, 4, rng.uniform(1.5, 3), 9, zeros=True))
 
 
 def public_flashes() -> Any:

@@ -34,6 +34,7 @@ def bootstrap_samples(n: int, m: int, rng: np.random.Generator) -> np.ndarray:
     """m bootstrap samples, one in each row of an integer array of shape (m, n).
 
     Every entry is drawn from 0, ..., n - 1 with equal chances, independently of the others.
+    All of the randomness must come from `rng`.
 
     >>> bootstrap_samples(5, 2, np.random.default_rng(0)).shape
     (2, 5)
