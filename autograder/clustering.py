@@ -110,11 +110,12 @@ def scattered_centres(rng: Rng) -> Cases:
 
 @inertia.hidden
 def extreme_centres(rng: Rng) -> Cases:
-    """One centre, a centre on every example, and a centre that nothing is near."""
+    """One centre, a centre on every example, one that nothing is near, and repeated rows."""
     X = rng.normal(size=(5, 2))
     yield call(X, rng.normal(size=(1, 2)))
     yield call(X, X[::-1].copy())
     yield call(X, array([[0.0, 1.0], [50.0, 50.0], [1.0, 0.0]]))
+    yield call(np.vstack([X, X[:2], np.zeros(2)]) / 16, np.zeros((2, 2)))
 
 
 move_centres = Exercise(
@@ -123,6 +124,7 @@ move_centres = Exercise(
         call(line(0, 3, 5), array([0, 0, 1]), line(1, 5)),
         call(PLANE, array([1, 0, 1, 1]), TWO_CENTRES),
         call(line(0, 3, 5), array([0, 2, 2]), line(1, 9, 4)),
+        call(line(0, 2, 2, 5), array([0, 1, 1, 1]), line(1, 4)),
     ],
 )
 move_centres.mistake(
@@ -161,9 +163,11 @@ def full_clusters(rng: Rng) -> Cases:
 
 @move_centres.hidden
 def empty_clusters(rng: Rng) -> Cases:
-    """Clusters with one member or none."""
+    """Clusters with one member or none, repeated rows, and means of exactly 0."""
     for labels in ([1, 1, 2, 3], [0, 3, 0, 3, 3], [1, 0, 0], [2]):
         yield call(rng.normal(size=(len(labels), 2)), array(labels), rng.normal(size=(4, 2)))
+    X = line(0, -1, 1, 2, 2, 0, 5) * rng.integers(1, 9)
+    yield call(X, array([0, 1, 1, 2, 2, 2, 2]), rng.uniform(1, 2, (4, 1)))
 
 
 k_means = Exercise(
@@ -203,7 +207,7 @@ def runs(rng: Rng) -> Cases:
 
 @k_means.hidden
 def awkward_runs(rng: Rng) -> Cases:
-    """No rounds, one centre, and centres that have no examples or lose them."""
+    """No rounds, one centre, centres that have no examples or lose them, and repeated rows."""
     X = rng.normal(size=(12, 2))
     yield call(X, X[:3].copy(), 0)
     yield call(X, X[:1].copy(), 2)
@@ -211,6 +215,8 @@ def awkward_runs(rng: Rng) -> Cases:
     # The middle centre moves in round 1, and has lost both of its examples by round 2.
     shift = rng.normal()
     yield call(line(-1, 0, 10, 11) + shift, line(-7, 6, 15) + shift, 3)
+    scale = rng.uniform(0.02, 0.1)
+    yield call(scale * rng.permutation(line(0, 0, 2, 7, 9, 9)), scale * line(2, 0), 2)
 
 
 seeding_chances = Exercise(
@@ -262,6 +268,7 @@ def covered_rows(rng: Rng) -> Cases:
     yield call(X[:1], X[:1].copy())
     X = rng.normal(0, 0.01, (6, 2))
     yield call(X, X[:2].copy())
+    yield call(rng.permutation(line(0, 0, 1, -1, 2)) / 8, line(0))
 
 
 def many_seedings(function: Callable[..., Any], X: np.ndarray, k: int, rng: Rng) -> Any:
@@ -366,6 +373,7 @@ best_run = Exercise(
         call(SPREAD, [line(0, 10, 20), STUCK], 5),
         call(line(0, 2, 7, 9), [line(0, 2)], 1),
         call(line(0, 2, 7, 9), [line(0, 2)], 2),
+        call(line(0, 0, 4, 9), [line(0, 4, 9), line(2, 9, 30)], 2),
     ],
     view=in_any_order,
 )
@@ -394,12 +402,15 @@ def restarts(rng: Rng) -> Cases:
 
 @best_run.hidden
 def deceptive_starts(rng: Rng) -> Cases:
-    """A poor start that ends best, the same ending twice, and a single start."""
+    """A poor start that ends best, the same ending twice, a single start, and an inertia of 0."""
     scale = rng.uniform(1e3, 1e4)
     yield call(scale * SPREAD, [scale * start for start in (STUCK, FAR_BUT_GOOD, STUCK)], 3)
     X = rng.normal(size=(15, 2))
     yield call(X, [X[[0, 1, 2]], X[[2, 0, 1]]], 3)
     yield call(X, [X[[3, 4]]], 1)
+    # Each has its best start first. The inertias are 0 and about 0.04, and then 0.01 and 0.26.
+    yield call(line(0, 0, 4, 9) / 16, [line(0, 4, 9) / 16, line(2, 9, 30) / 16], 2)
+    yield call(line(0, 0, 2, 10, 20, 20) / 16, [line(0, 10, 20) / 16, STUCK / 16], 2)
 
 
 silhouettes = Exercise(
@@ -408,6 +419,7 @@ silhouettes = Exercise(
         call(line(0, 1, 5), array([0, 0, 1])),
         call(line(0, 6, 7, 9, 20, 24), array([0, 0, 2, 2, 5, 5])),
         call(np.vstack([PLANE, [2.0, 1.0]]), array([1, 0, 1, 0, 1])),
+        call(line(0, 0.25, 0.75), array([0, 0, 1])),
     ],
     forbidden=["sklearn"],
     atol=1e-6,  # Distances from the expanded square are off by 1e-8 where they should be 0.
@@ -448,9 +460,12 @@ def groupings(rng: Rng) -> Cases:
 
 @silhouettes.hidden
 def lone_examples(rng: Rng) -> Cases:
-    """Clusters of one or two, and labels that skip numbers."""
+    """Clusters of one or two, labels that skip numbers, and small or equal distances."""
     for labels in ([4, 1, 1, 7, 4, 4], [0, 1], [3, 3, 0, 0, 8]):
         yield call(rng.normal(size=(len(labels), 2)), array(labels))
+    order = rng.permutation(5)
+    yield call(line(0, 2, -2, 5, 6)[order] / 16, array([0, 0, 1, 2, 2])[order])
+    yield call(array([[0, 0], [0, 1], [1, 0], [1, 1]]) / 4, array([0, 0, 1, 1]))
 
 
 adjusted_rand = Exercise(
@@ -461,6 +476,10 @@ adjusted_rand = Exercise(
         call(array([0, 0, 1, 1]), array([0, 1, 0, 1])),
         call(array([0, 0, 0]), array([5, 5, 5])),
         call(array([0, 1, 2]), array([2, 0, 1])),
+        call(array([0, 0, 1, 1]), array([0, 0, 0, 1])),
+        call(array([0, 0, 0]), array([0, 0, 1])),
+        call(array([0, 1, 2]), array([0, 0, 1])),
+        call(array([0, 0, 1]), array([0, 1, 1])),
     ],
     forbidden=["sklearn"],
 )
@@ -497,7 +516,7 @@ def partial_agreement(rng: Rng) -> Cases:
 
 @adjusted_rand.hidden
 def extreme_agreement(rng: Rng) -> Cases:
-    """Perfect agreement, worse than chance, one lump, and all singles."""
+    """Perfect agreement, chance or worse, one lump, all singles, and very few examples."""
     n = int(rng.integers(5, 9))
     truth, lump = some_labels(rng, n, 3), np.zeros(n, dtype=int)
     yield call(5 - truth, truth)
@@ -505,6 +524,10 @@ def extreme_agreement(rng: Rng) -> Cases:
     yield call(rng.permutation(n), np.arange(n))
     yield call(lump, truth)
     yield call(np.arange(2 * n) % 2, np.arange(2 * n) // 2)
+    yield call(np.arange(n), truth)
+    for labels, groups in [([0, 0, 1, 1], [0, 0, 0, 1]), ([0, 0, 1], [0, 1, 1])]:
+        order = rng.permutation(len(labels))
+        yield call(array(labels)[order], array(groups)[order])
 
 
 neighbour_graph = Exercise(
@@ -718,6 +741,13 @@ def clumps_in_odd_units(rng: Rng) -> Cases:
         yield call(X * [1, rng.uniform(200, 900)] if k > 2 else X[:, :1], ks)
 
 
+@choose_library_clusters.hidden
+def clumps_with_repeats(rng: Rng) -> Cases:
+    """Repeated rows and zeros, with the best number of clusters listed first."""
+    yield call(rng.permutation(line(0, 0, 1, 20, 21, 21, 40, 41)) / 64, [3, 2, 4])
+    yield call(rng.permutation(line(0, 0, 1, 2, 30, 31, 31)), [2, 3])
+
+
 stability = Exercise(
     answers.stability,
     [
@@ -726,6 +756,7 @@ stability = Exercise(
         call(line(32.6, 0.1, 34.3, 1.3, 29.2, 7.0, 34.5, 21.7, 12.0, 16.9), 3, 1),
         call(line(16, 2, 9, 39, 25, 21, 0, 30), 3, 0),
         call(line(5, 18, 29, 1, 14, 35, 21, 11, 38), 2, 1),
+        call(line(0, 9, 8, 1, 0, 9), 2, 1),
     ],
 )
 stability.bug(
@@ -784,9 +815,12 @@ def shapeless_clouds(rng: Rng) -> Cases:
 
 @stability.hidden
 def short_studies(rng: Rng) -> Cases:
-    """An odd number of rows, and few rounds or none."""
+    """An odd number of rows, few rounds or none, and repeated rows and zeros."""
     for n, rounds in [(41, 0), (61, 1), (75, 2)]:
         yield call(rng.uniform(size=(n, 3)), 4, rounds)
+    X = rng.normal(0, 0.1, (25, 2))
+    X[0] = X[3, 0] = 0
+    yield call(np.vstack([X, X[:8]]), 3, 2)
 
 
 # The point at 0 is within reach of two clusters, and is nearer to the one on the right.
