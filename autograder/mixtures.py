@@ -29,6 +29,14 @@ def some_mixture(rng: Rng, k: int, d: int) -> Mixture:
     return some_weights(rng, k), rng.normal(size=(k, d)), rng.uniform(0.4, 3, (k, d))
 
 
+def with_zeros(rng: Rng, n: int, d: int) -> np.ndarray:
+    """The first row is all zeros, the second starts with a zero, and the last two are equal."""
+    X = rng.normal(size=(n, d))
+    X[0] = X[1, 0] = 0
+    X[-1] = X[-2]
+    return X
+
+
 SIZES = [(8, 2, 3), (12, 3, 2), (10, 1, 4), (9, 4, 3)]  # n, d, k
 THIN_SIZES = [(1, 2, 3), (5, 3, 1), (3, 3, 3), (1, 1, 1)]
 MEANS, DEVIATIONS = array([1.0, 4.0, 0.0]), array([0.2, 0.02, 20.0])
@@ -157,10 +165,11 @@ def several_components(rng: Rng) -> Cases:
 
 @mixture_moments.hidden
 def special_components(rng: Rng) -> Cases:
-    """One component, equal means, and widths that differ a thousandfold."""
+    """One component, equal means, widths that differ a thousandfold, and a mean of 0."""
     yield call(array([1.0]), rng.normal(size=1), rng.uniform(1, 3, 1))
     yield call(some_weights(rng, 3), np.full(3, rng.normal()), rng.uniform(1, 3, 3))
     yield call(some_weights(rng, 3), MEANS, DEVIATIONS)
+    yield call(array([0.25, 0.5, 0.25]), array([-1, 0, 1]) / 4, rng.uniform(0.1, 0.5, 3))
 
 
 def ordinary_points(rng: Rng) -> Cases:
@@ -170,9 +179,11 @@ def ordinary_points(rng: Rng) -> Cases:
 
 
 def thin_tables(rng: Rng) -> Cases:
-    """One example, feature or component, or as many of each."""
+    """One example, feature or component, as many of each, zeros, and equal components."""
     for n, d, k in THIN_SIZES:
         yield call(rng.normal(size=(n, d)), some_mixture(rng, k, d))
+    X = with_zeros(rng, 5, 2)
+    yield call(X, (array([0.25, 0.25, 0.5]), X[[0, 0, 1]], np.full((3, 2), rng.uniform(0.1, 0.5))))
 
 
 def distant_points(rng: Rng) -> Cases:
@@ -252,6 +263,7 @@ maximise = Exercise(
         call(line(0, 4), array([[1.0, 0.0], [1 / 3, 2 / 3]]), 0.1),
         call(PLANE, array([[0.5, 0.5], [0.75, 0.25], [0.0, 1.0]]), 0.01),
         call(PLANE, np.ones((3, 1)), 2.0),
+        call(line(0, 4), array([[0.875, 0.125], [0.75, 0.25]]), 0.1),
     ],
 )
 maximise.mistake(
@@ -285,11 +297,13 @@ def shared_examples(rng: Rng) -> Cases:
 
 @maximise.hidden
 def collapsing_components(rng: Rng) -> Cases:
-    """A component on one example, a constant feature, and a high floor."""
+    """A component on one example or less, a constant feature, a high floor, and zeros."""
     yield call(rng.normal(size=(5, 2)), np.eye(2)[[0, 0, 1, 0, 0]], rng.uniform(0.01, 0.1))
     X = np.column_stack([rng.normal(0, 3, 6), np.full(6, 2.0)])
     yield call(X, rng.dirichlet([2, 2], 6), rng.uniform(0.01, 0.1))
     yield call(rng.normal(0, [0.1, 9, 1], (8, 3)), np.ones((8, 1)), rng.uniform(1, 2))
+    share = rng.uniform(0.05, 0.15, 5)
+    yield call(line(0, 0, -2, 3, 3), np.column_stack([share, 1 - share]), 0.01)
 
 
 fit_mixture = Exercise(
@@ -333,10 +347,11 @@ def fits(rng: Rng) -> Cases:
 
 @fit_mixture.hidden
 def awkward_fits(rng: Rng) -> Cases:
-    """No rounds, and a component that collapses on to a distant example."""
+    """No rounds, a component that collapses on to a distant example, zeros and repeated rows."""
     yield call(rng.normal(size=(5, 2)), some_mixture(rng, 2, 2), 0, 0.1)
     yield call(line(*rng.normal(size=9), 80), TWINS, 8, rng.uniform(0.01, 0.1))
     yield call(rng.normal(0, 0.1, (6, 2)), some_mixture(rng, 1, 2), 2, rng.uniform(0.5, 1))
+    yield call(with_zeros(rng, 8, 2), some_mixture(rng, 2, 2), 2, 0.05)
 
 
 bic = Exercise(
@@ -378,6 +393,7 @@ alarms = Exercise(
         call(array([-7.0, -5.0, -1.0]), USUAL, 1),
         call(array([-10.0, -9.0, -4.0, -8.5]), USUAL, 0),
         call(array([-4.0, -6.0, -6.5]), array([-6.0, -1.0, -6.0, -6.0]), 2),
+        call(array([0.0, -1.0, 0.5]), array([2.0, 0.0, 1.0]), 0),
     ],
 )
 alarms.mistake(
@@ -412,13 +428,14 @@ def thresholds(rng: Rng) -> Cases:
 
 @alarms.hidden
 def tied_scores(rng: Rng) -> Cases:
-    """Scores equal to the threshold, and none or nearly all allowed."""
+    """Scores equal to the threshold, none or nearly all allowed, and a threshold of 0."""
     for allowed in (0, 3, 9):
         yield call(rng.permutation(np.arange(-8, 1, 0.5)), -1.0 * rng.integers(1, 6, 10), allowed)
+    yield call(array([-0.5, 0.0, 0.5, 1.0]), rng.permutation([-1.0, 0.0, 0.0, 1.0, 2.0]), 1)
 
 
 seating_chances = Exercise(
-    answers.seating_chances, [call([3, 1], 1.0), call([1, 4, 2], 0.5), call([], 2.0)]
+    answers.seating_chances, [call([3, 1], 1.0), call([1, 4, 2], 0.5), call([], 2.0), call([], 0.5)]
 )
 seating_chances.mistake(
     "alpha left out of the total",
@@ -454,6 +471,7 @@ def quiet_rooms(rng: Rng) -> Cases:
     """An empty room, and a single table."""
     for counts in ([], [1], [40]):
         yield call(counts, rng.uniform(0.1, 3))
+    yield call([], rng.uniform(0.1, 0.9))
 
 
 def many_evenings(
@@ -539,7 +557,7 @@ def crowded_tables(rng: Rng) -> Cases:
 @seat_customers.hidden
 def empty_rooms(rng: Rng) -> Cases:
     """A room that starts empty, and no arrivals."""
-    yield call([], 1, rng.uniform(0.2, 3), seed(rng))
+    yield call([], 1, rng.uniform(0.2, 0.9), seed(rng))
     yield call(rng.integers(1, 9, 2).tolist(), 0, 1.0, seed(rng))
 
 
@@ -583,11 +601,13 @@ def newcomers(rng: Rng) -> Cases:
 
 @novelty.hidden
 def strangers(rng: Rng) -> Cases:
-    """Examples far from both mixtures, and a single example seen."""
+    """Examples far from both mixtures, a single example seen, and zeros."""
     for n, d, k in SIZES[:2]:
         X = rng.normal(size=(n, d))
         X[::2] += 400
         yield call(X, some_mixture(rng, k, d), some_broad(rng, d), 1, rng.uniform(0.2, 4))
+    X = with_zeros(rng, 5, 2)
+    yield call(X, some_mixture(rng, 2, 2), some_broad(rng, 2), 1, rng.uniform(0.1, 0.9))
 
 
 def fitted_parameters(fit: Any, X: Any, start: Any, gain: float) -> Any:
@@ -662,6 +682,8 @@ def slow_fits(rng: Rng) -> Cases:
     """Fits that need more than a hundred rounds."""
     for shift in rng.uniform(-2, 2, 2):
         yield call(BELL + shift, (CLOSE[0], CLOSE[1] + shift, CLOSE[2]), 1e-6)
+    unit = rng.uniform(0.2, 0.8)
+    yield call(unit * BELL, (CLOSE[0], unit * CLOSE[1], unit**2 * CLOSE[2]), 1e-6)
 
 
 fitted_log_density = Exercise(
@@ -672,6 +694,7 @@ fitted_log_density = Exercise(
         call(line(0, 30, 1, 33, 2, 36), line(1, 20), 2, 0.1),
         call(SPREAD * [1, 10], PLANE, 2, 0.3),
         call(BELL + 1, line(0, 4), 2, 0.1),
+        call(line(0, 0.5), line(0.25), 1, 0.01),
     ],
 )
 fitted_log_density.bug(
@@ -732,10 +755,11 @@ def large_units(rng: Rng) -> Cases:
 
 @fitted_log_density.hidden
 def small_units(rng: Rng) -> Cases:
-    """Small units, and a single new row."""
+    """Small units, a single new row, zeros and repeated rows."""
     for d in (1, 3):
         rows = rng.normal(1, rng.uniform(0.001, 0.1, d), (41, d))
         yield call(rows[1:], rows[:1], 3, 0.2)
+    yield call(with_zeros(rng, 30, 2) / 10, with_zeros(rng, 4, 2) / 10, 2, 0.2)
 
 
 def public_patches() -> Any:
