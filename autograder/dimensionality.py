@@ -30,6 +30,11 @@ def cloud(rng: Rng, n: int, d: int, values: Any = None) -> np.ndarray:
     return sum_to_zero @ with_spectrum(rng, n - 1, d, values) + rng.normal(0, 2, d)
 
 
+def with_blank_column(X: np.ndarray) -> np.ndarray:
+    """A column of zeros comes first, which leaves the positive singular values as they were."""
+    return np.insert(X, 0, 0, axis=1)
+
+
 SIZES = [(8, 3, 2), (12, 5, 3), (6, 9, 2), (10, 4, 1)]  # n, d, k
 THIN_SIZES = [(1, 3, 2), (4, 4, 4), (5, 1, 1), (3, 3, 1)]
 
@@ -79,10 +84,11 @@ def libraries(rng: Rng) -> Cases:
 
 @tf_idf.hidden
 def gaps(rng: Rng) -> Cases:
-    """Unused words, and empty documents."""
+    """Unused words, empty documents, and documents with only common words."""
     yield call(np.insert(documents(rng, 4, 3), 1, 0, axis=1))
     yield call(np.insert(documents(rng, 3, 3), 2, 0, axis=0))
     yield call(np.zeros((2, 3), dtype=int))
+    yield call(rng.permutation([[1, 0, 2], [1, 1, 1], [0, 0, 3], [1, 0, 1]]))
 
 
 def whatever_the_signs(result: Any, *case: Any) -> Any:
@@ -141,11 +147,13 @@ def clouds(rng: Rng) -> Cases:
 
 @principal_components.hidden
 def degenerate_clouds(rng: Rng) -> Cases:
-    """Variances that tie or are zero, and a single feature."""
+    """Variances that tie or are zero, a single feature, zeros and repeated rows."""
     yield call(cloud(rng, 8, 4, [5.0, 3.0, 3.0, 1.0]), 3)
     yield call(cloud(rng, 6, 3, [4.0, 2.0]), 3)
     yield call(cloud(rng, 3, 5), 3)
     yield call(cloud(rng, 5, 1), 1)
+    X = with_blank_column(cloud(rng, 5, 3)) / 4
+    yield call(np.vstack([X, X]), 2)
 
 
 def subspaces(rng: Rng) -> Cases:
@@ -155,9 +163,13 @@ def subspaces(rng: Rng) -> Cases:
 
 
 def thin_subspaces(rng: Rng) -> Cases:
-    """One example, one feature, or every direction kept."""
+    """One example, one feature, every direction kept, and exact zeros."""
     for n, d, k in THIN_SIZES:
         yield call(rng.normal(size=(n, d)), rng.normal(size=d), perpendicular(rng, k, d))
+    X = rng.normal(size=(4, 3))
+    X[0] = X[1, 0] = 0
+    yield call(X, X[1].copy(), np.eye(3)[[2, 0]])
+    yield call(X, np.zeros(3), perpendicular(rng, 2, 3))
 
 
 PROJECTED = [
@@ -245,10 +257,11 @@ def searches(rng: Rng) -> Cases:
 
 @latent_search.hidden
 def odd_searches(rng: Rng) -> Cases:
-    """An empty query, one direction, and every direction."""
+    """An empty query, one direction, every direction, and short rows that hold zeros."""
     yield call(with_spectrum(rng, 5, 4), np.zeros(4), 2)
     yield call(with_spectrum(rng, 6, 3), rng.uniform(size=3), 1)
     yield call(with_spectrum(rng, 3, 6), rng.uniform(size=6), 3)
+    yield call(with_blank_column(with_spectrum(rng, 5, 3)) / 10, array([0.0, 0.5, 0.0, 0.0]), 2)
 
 
 positive_pmi = Exercise(
@@ -257,6 +270,7 @@ positive_pmi = Exercise(
         call(array([[2, 0], [2, 4]])),
         call(array([[1, 3, 0], [4, 1, 1]])),
         call(array([[3, 0, 1], [0, 0, 0], [1, 0, 2]])),
+        call(array([[1, 0], [0, 2]])),
     ],
 )
 positive_pmi.mistake(
@@ -292,6 +306,7 @@ def missed_meetings(rng: Rng) -> Cases:
     yield call(np.triu(rng.integers(1, 9, (4, 4))))
     yield call(np.insert(rng.integers(1, 9, (3, 4)), 1, 0, axis=0))
     yield call(np.insert(np.diag(rng.integers(1, 4, 3)), 0, 0, axis=1))
+    yield call(rng.permutation(np.diag([1, 2, 1])))
 
 
 def inner_products(vectors: Any, *case: Any) -> Any:
@@ -335,11 +350,12 @@ def vocabularies(rng: Rng) -> Cases:
 
 @word_vectors.hidden
 def square_vocabularies(rng: Rng) -> Cases:
-    """A symmetric table, singular values that tie, and a single direction."""
+    """A symmetric table, singular values that tie, a single direction, and a column of zeros."""
     axes = perpendicular(rng, 5, 5)
     yield call(axes.T * [5.0, -4.0, 2.0, -1.0, 0.5] @ axes, 3)
     yield call(with_spectrum(rng, 5, 5, [4.0, 2.0, 2.0, 1.0]), 3)
     yield call(with_spectrum(rng, 4, 4), 1)
+    yield call(with_blank_column(with_spectrum(rng, 5, 4)) / 10, 2)
 
 
 COMPASS = array([[1.0, 0.0], [0.0, 1.0], [0.8, -0.6], [0.6, -0.8], [-1.0, 0.0]])
@@ -352,6 +368,7 @@ analogy = Exercise(
         call(COMPASS, 3, 0, 1),
         call(OPPOSITE, 0, 1, 2),
         call(np.eye(5), 3, 0, 1),
+        call(np.eye(4), 3, 2, 1),
     ],
 )
 analogy.mistake(
@@ -503,10 +520,11 @@ def clubs(rng: Rng) -> Cases:
 
 @ratings_loss.hidden
 def extreme_clubs(rng: Rng) -> Cases:
-    """Nothing known, everything known, and no penalty."""
+    """Nothing known, everything known, no penalty, and ratings of 0."""
     R, P, Q = club(rng, 3, 3)[0], rng.normal(size=(3, 2)), rng.normal(size=(3, 2))
     yield call(R, np.full((3, 3), False), P, Q, 0.5)
     yield call(R, np.full((3, 3), True), P, Q, 0.0)
+    yield call(np.zeros((3, 3)), np.eye(3, dtype=bool), P, Q, 0.5)
 
 
 best_tastes = Exercise(
@@ -543,11 +561,14 @@ def viewers(rng: Rng) -> Cases:
 
 @best_tastes.hidden
 def shy_viewers(rng: Rng) -> Cases:
-    """Viewers with no ratings, or fewer ratings than traits."""
+    """Viewers with no ratings, fewer ratings than traits, and ratings of 0."""
     for n, d, k in [(3, 3, 3), (4, 2, 4)]:
         R, known = club(rng, n, d)
         known[1] = False
         yield call(R + 0.5, known, rng.normal(size=(d, k)), rng.uniform(0.2, 3))
+    R, known = club(rng, 3, 4)
+    R[0] = R[1, 0] = 0
+    yield call(R, known, rng.normal(size=(4, 2)), rng.uniform(0.2, 0.8))
 
 
 SCREENINGS, SEEN = array([[1.0], [3.0], [-1.0], [2.0]]), array([False, True, False, False])
@@ -656,10 +677,12 @@ def tall_clouds(rng: Rng) -> Cases:
 
 @fit_library_pca.hidden
 def wide_clouds(rng: Rng) -> Cases:
-    """More features than examples."""
+    """More features than examples, and a feature that is always 0."""
     for n, d, k in [(5, 9, 2), (6, 12, 4)]:
         X = cloud(rng, n, d)
         yield call(X, share_for(X, k))
+    X = with_blank_column(cloud(rng, 5, 6)) / 4
+    yield call(X, share_for(X, 2))
 
 
 covered_entry_error = Exercise(
@@ -727,9 +750,11 @@ def new_rows(rng: Rng) -> Cases:
 
 @covered_entry_error.hidden
 def one_new_row(rng: Rng) -> Cases:
-    """A single new row, or a single direction."""
+    """A single new row, a single direction, and entries that are exactly 0."""
     yield call(cloud(rng, 10, 6), rng.normal(0, 2, (1, 6)), 2)
     yield call(cloud(rng, 8, 4), rng.normal(0, 2, (3, 4)), 1)
+    X_new = np.triu(rng.normal(0, 2, (3, 5)), 1)
+    yield call(with_blank_column(cloud(rng, 8, 4)), X_new, 1)
 
 
 def public_meats() -> Any:
