@@ -86,10 +86,11 @@ def whole_worlds(rng: Rng) -> Cases:
 
 @joint_probability.hidden
 def small_networks(rng: Rng) -> Cases:
-    """A single variable, and an impossible world."""
+    """A single variable, tables that hold 0 or 1, and an impossible world."""
     for value in (0, 1):
         yield call(random_network(rng, 1), {"a": value})
     yield call({"a": ([], rng.random()), "b": (["a"], [0.3, 1.0])}, {"a": 1, "b": 0})
+    yield call({"a": ([], 0.0), "b": (["a"], [rng.uniform(0.1, 0.9), 0.0])}, {"a": 0, "b": 1})
 
 
 posterior = Exercise(
@@ -100,6 +101,7 @@ posterior = Exercise(
         call(CHAIN, "a", {}),
         call(PAIR, "fire", {"fire": 0}),
         call(PAIR, "fire", {"fire": 1, "alarm": 0}),
+        call(SURE, "fire", {"alarm": 0}),
     ],
 )
 posterior.mistake(
@@ -137,12 +139,15 @@ def questions(rng: Rng) -> Cases:
 
 @posterior.hidden
 def odd_questions(rng: Rng) -> Cases:
-    """No evidence, evidence on everything else, and an observed query."""
+    """No evidence, evidence on everything else, an observed query, and tables that hold 0."""
     network = random_network(rng, 3)
     yield call(network, "a", {})
     yield call(network, "a", random_world(rng, "bc"))
     yield call(network, "a", {"a": 0, "b": 1})
     yield call(network, "a", {"a": 1, "b": 1, "c": 0})
+    network = {"a": ([], rng.uniform(0.1, 0.9)), "b": (["a"], [rng.uniform(0.1, 0.9), 0.0])}
+    for value in (0, 1):
+        yield call(network, "a", {"b": value})
 
 
 NIGHTS = [dict(zip("abc", row)) for row in [(0, 1, 1), (0, 1, 1), (0, 1, 0), (1, 0, 0), (1, 1, 1)]]
@@ -153,6 +158,7 @@ fit_table = Exercise(
         call(NIGHTS, "c", ["b", "a"], 0.5),
         call(NIGHTS, "b", [], 2.0),
         call([], "c", ["a"], 1.0),
+        call(NIGHTS[:3], "c", ["a"], 0.25),
     ],
 )
 fit_table.mistake(
@@ -182,9 +188,10 @@ def records(rng: Rng) -> Cases:
 
 @fit_table.hidden
 def thin_records(rng: Rng) -> Cases:
-    """No parents, no worlds, and combinations that never occur."""
+    """No parents, no worlds, combinations that never occur, and light smoothing."""
     for n, parents in [(7, []), (0, ["b"]), (2, ["a", "b"])]:
         yield call([random_world(rng, "abc") for _ in range(n)], "c", parents, rng.uniform(0.2, 3))
+    yield call([{"a": 0, "b": 0, "c": 0}] * 2, "c", ["a", "b"], rng.uniform(0.05, 0.4))
 
 
 bic_score = Exercise(
@@ -194,6 +201,10 @@ bic_score = Exercise(
         call(CAUSES, NIGHTS),
         call({"fire": ([], 0.001)}, [{"fire": 1}] * 120),
         call(PAIR, [{"fire": 1, "alarm": 0}]),
+        call(
+            CAUSES | {"d": (["a", "b", "c"], [[[0.5, 0.25]] * 2] * 2)},
+            [night | {"d": 1} for night in NIGHTS[2:4]],
+        ),
     ],
 )
 bic_score.mistake(
@@ -232,9 +243,13 @@ def scored_networks(rng: Rng) -> Cases:
 
 @bic_score.hidden
 def extreme_records(rng: Rng) -> Cases:
-    """A single world, and a likelihood too small for a float."""
+    """A single world, a likelihood too small for a float, and a large table that holds a 0."""
     yield call(random_network(rng, 3), [random_world(rng, "abc")])
     yield call({"a": ([], rng.uniform(1e-5, 1e-4))}, [{"a": 1}, {"a": 1}, {"a": 0}] * 50)
+    table = rng.uniform(0.1, 0.9, (2, 2, 2))
+    table[0, 0, 0] = 0
+    network = random_network(rng, 3) | {"d": (["c", "a", "b"], table.tolist())}
+    yield call(network, [dict.fromkeys("abcd", value) for value in (0, 1, 0)])
 
 
 DRAWS, SWEEPS = 3200, 1800  # The tolerances are 6 / sqrt(2n): 0.075 and 0.1.
@@ -594,6 +609,7 @@ fit_hmm = Exercise(
     [
         call([[0, 2, 2]], [[0, 1, 1]], 2, 3, 1.0),
         call([[1, 1, 1, 0], [2], [0, 1]], [[0, 0, 0, 1], [1], [0, 1]], 3, 4, 0.5),
+        call([[0, 1]], [[0, 0]], 2, 2, 0.125),
     ],
 )
 fit_hmm.mistake(
@@ -616,6 +632,7 @@ fit_hmm.mistake(
     "`table[rows, columns] += 1` adds only once to a cell that is listed twice. Count in a loop.",
     {"for tag, word in zip(path, words):\n            emit[tag, word]": "emit[path, words]"},
 )
+fit_hmm.equivalent("np.maximum(start.sum(), 1)", "Each sentence adds 1 to that sum.")
 
 
 def corpus(rng: Rng, lengths: list[int], k: int, v: int) -> tuple[list[Any], list[Any]]:
@@ -632,9 +649,10 @@ def corpora(rng: Rng) -> Cases:
 
 @fit_hmm.hidden
 def thin_corpora(rng: Rng) -> Cases:
-    """One-word sentences, and tags and words that never occur."""
+    """One-word sentences, tags and words that never occur, and light smoothing."""
     for lengths in ([1, 1, 1], [4, 1]):
         yield call(*corpus(rng, lengths, 2, 2), len(lengths) + 1, 5, rng.uniform(0.1, 2))
+    yield call([[0, 0, 1], [0]], [[0, 0, 1], [0]], 3, 4, rng.uniform(0.01, 0.2))
 
 
 HMM = array([0.5, 0.5]), array([[0.2, 0.8], [0.9, 0.1]]), array([[0.6, 0.4], [0.2, 0.8]])
@@ -694,10 +712,12 @@ def sentences(rng: Rng) -> Cases:
 
 @forward.hidden
 def hard_sentences(rng: Rng) -> Cases:
-    """One word, impossible moves, and a probability too small for a float."""
+    """One word, tables that hold zeros, and a probability too small for a float."""
     yield call(*random_hmm(rng, 3, 2, 1))
     yield call(array([0.0, 1.0, 0.0]), np.eye(3)[[1, 2, 0]], *random_hmm(rng, 3, 4, 5)[2:])
     yield call(*unlikely_words(rng))
+    start, move, _, words = random_hmm(rng, 2, 3, 5)
+    yield call(start, move, array([[0, 0.25, 0.75], [0.5, 0.5, 0]]), [0, *words, 2])
 
 
 def path_score(path: Any, start: Any, move: Any, emit: Any, words: list[int]) -> float:
@@ -749,6 +769,7 @@ viterbi.mistake(
     "On a long text every path's probability rounds to 0, and they all tie. Add logarithms.",
     {" + ": " * ", "np.log": "np.array"},
 )
+viterbi.equivalent("holds a zero", "Every entry of the tables is above 0.")
 
 
 @viterbi.hidden
