@@ -98,6 +98,9 @@ fit_classes.mistake(
     "Each example went wholly to one class. A fraction of a membership counts as that fraction.",
     {"sizes = ": "R = np.round(R)\n    sizes = "},
 )
+fit_classes.equivalent(
+    "np.maximum(sizes.sum(), 1)", "An example that has memberships adds 1 to that sum."
+)
 
 
 @fit_classes.hidden
@@ -109,9 +112,11 @@ def fractions(rng: Rng) -> Cases:
 
 @fit_classes.hidden
 def empty_rows(rng: Rng) -> Cases:
-    """Unlabelled examples, a single feature and a single class."""
+    """Unlabelled examples, a single feature or class, and a class with less than one member."""
     for n, d, k in [(8, 3, 3), (6, 1, 2), (5, 2, 1)]:
         yield call(rng.normal(size=(n, d)), answers.memberships(few(rng, n, k), k))
+    share = rng.uniform(0.05, 0.2, 4)
+    yield call(column(0, 0, 3, -1), np.column_stack([share, 1 - share]))
 
 
 adopt = Exercise(
@@ -160,6 +165,7 @@ def borderline_guesses(rng: Rng) -> Cases:
     """Probabilities exactly at the threshold, tied classes, and labels that the model disputes."""
     for row in ([0.5, 0.5, 0.0], [0.5, 0.25, 0.125, 0.125]):
         yield call(few(rng, 9, len(row)), array([rng.permutation(row) for _ in range(9)]), 0.5)
+    yield call(array([-1, 1, -1]), array([[1.0, 0.0], [1.0, 0.0], [0.5, 0.5]]), 1.0)
 
 
 self_train = Exercise(
@@ -203,11 +209,13 @@ def training_rounds(rng: Rng) -> Cases:
 
 @self_train.hidden
 def odd_rounds(rng: Rng) -> Cases:
-    """No rounds, tiny densities, and an adopted label that the model comes to regret."""
+    """No rounds, tiny densities, a label that the model comes to regret, and repeated rows."""
     X, y = blobs(rng, 12, 2, 3)
     yield call(X, y, 3, 1.0, 0.5, 0)
     yield call(X, y, 3, 1e-4, 0.9, 1)
     yield call(column(4, 2, -12, 0, 1) + rng.normal(), array([0, -1, -1, 1, -1]), 2, 1.0, 0.9, 2)
+    X, y = column(0, 4, 0, 1, 2, 4), array([-1, 1, 0, -1, -1, -1])
+    yield call(X, y, 2, rng.uniform(0.8, 1.2), 0.9, 1)
 
 
 log_likelihood = Exercise(
@@ -216,6 +224,7 @@ log_likelihood = Exercise(
         call(np.log([[0.5, 0.1], [0.1, 0.1]]), array([0, -1])),
         call(array([[-1.0, -2.0, -4.0], [-3.0, -5.0, -6.0]]), array([1, 2])),
         call(array([[-2000.0, -2001.0], [-1.0, -3.0]]), array([-1, -1])),
+        call(array([[0.0, 0.0], [0.0, -1.0]]), array([-1, 0])),
     ],
 )
 log_likelihood.mistake(
@@ -249,9 +258,10 @@ def score_tables(rng: Rng) -> Cases:
 
 @log_likelihood.hidden
 def extreme_scores(rng: Rng) -> Cases:
-    """Every example labelled, none labelled, and very low scores."""
+    """Every example labelled, none labelled, very low scores, and scores that tie or are 0."""
     yield call(rng.normal(-3, 1, (4, 3)), rng.integers(3, size=4))
     yield call(rng.normal(size=(3, 3)) - column(1, 1000, 2000), np.full(3, -1))
+    yield call(-rng.uniform(1, 3) * np.eye(3)[[2, 1, 0]], array([-1, 0, -1]))
 
 
 em_step = Exercise(
@@ -297,10 +307,12 @@ def em_steps(rng: Rng) -> Cases:
 
 @em_step.hidden
 def odd_em_steps(rng: Rng) -> Cases:
-    """No unlabelled examples, and examples far from every mean."""
+    """No unlabelled examples, examples far from every mean, zeros and a tie between classes."""
     yield call(rng.normal(size=(4, 2)), array([2, 0, 1, 0]), *some_model(rng, 2, 3))
     X, y = blobs(rng, 7, 1, 2)
     yield call(X + 200, y, *some_model(rng, 1, 2))
+    X, y = column(0, -2, 0, 2, 1, 1), array([-1, 0, 1, 1, -1, -1])
+    yield call(X, y, array([0.5, 0.5]), column(-1, 1), rng.uniform(0.3, 0.9))
 
 
 def gaps(points: Any) -> np.ndarray:
@@ -395,6 +407,7 @@ propagate.mistake(
     return F
     """,
 )
+propagate.equivalent("np.maximum(degrees, 1)", "Everyone has a neighbour.")
 
 
 def linked(rng: Rng, n: int) -> np.ndarray:
@@ -516,6 +529,7 @@ def awkward_questions(rng: Rng) -> Cases:
     """Tied and negative scores, no budget, and more budget than examples."""
     for n, budget in [(12, 4), (5, 0), (7, 6)]:
         yield call(np.full(n, -50.0), rng.integers(2, size=n).tolist(), few(rng, n, 2), budget)
+    yield call(np.zeros(5), [0, *rng.integers(2, size=4).tolist()], array([-1, -1, 1, -1, -1]), 3)
 
 
 # The calls are independent. Which resamples appear is compared exactly: each possible one has a
@@ -601,6 +615,7 @@ def lone_examples(rng: Rng) -> Cases:
     """One example to a class, and classes with none."""
     for labels in ([3, -1, -1], [0, 1, 4, -1, -1]):
         yield call(rng.permutation(labels), 20, seed(rng))
+    yield call(array([0, -1]), 20, seed(rng))
 
 
 vote_entropy = Exercise(
@@ -636,6 +651,7 @@ def extreme_committees(rng: Rng) -> Cases:
     """One member, full agreement and full disagreement."""
     yield call(rng.integers(1, 9, (1, 3)))
     yield call(np.column_stack([np.full(6, rng.integers(1, 9)), 3 * rng.permutation(6)]))
+    yield call(np.column_stack([np.zeros(4, dtype=int), rng.permutation([0, 0, 0, 1])]))
 
 
 def library_shares(fit: Any, X: Any, y: Any, m: int) -> Any:
@@ -654,6 +670,7 @@ fit_library_propagation = Exercise(
         call(column(0, 1, 2, 3), array([0, -1, -1, 1]), 1),
         call(column(0, 0.1, 0.3, 0.4, 0.8), array([0, -1, 1, -1, 0]), 2),
         call(array([[0.0, 0.0], [0.1, 0.4], [0.2, 0.1], [0.5, 0.4]]), array([1, -1, -1, 0]), 3),
+        call(column(0, 0, 1, 2), array([0, -1, -1, 1]), 2),
     ],
     driver=library_shares,
     rtol=0,
@@ -691,6 +708,14 @@ def library_pools(rng: Rng) -> Cases:
     """Pools in large units and in small."""
     for (n, d, k), m, unit in zip(SIZES, (3, 2, 4), (30.0, 0.1, 4.0)):
         yield call(rng.uniform(0, unit, (n, d)), few(rng, n, k), m)
+
+
+@fit_library_propagation.hidden
+def library_twins(rng: Rng) -> Cases:
+    """Repeated rows, zeros and equal distances."""
+    square = array([[0.0, 0.0], [0.0, 1.0], [1.0, 0.0], [1.0, 1.0], [0.0, 1.0]])
+    yield call(rng.uniform(0.1, 0.5) * square, array([0, -1, 2, 1, -1]), 1)
+    yield call(rng.uniform(2, 9) * column(0, 0, 1, 2, 2), array([-1, 0, -1, 1, -1]), 2)
 
 
 left_out_scores = Exercise(
@@ -747,10 +772,11 @@ def left_out_of_graphs(rng: Rng) -> Cases:
 
 @left_out_scores.hidden
 def left_out_of_paths(rng: Rng) -> Cases:
-    """Labels that are side by side, a single label, and a single step."""
+    """Labels that are side by side or first in y, a single label, and a single step."""
     yield call(path(7), array([-1, *rng.permutation(3), -1, -1, 0]), 3, 5)
     yield call(path(4), rng.permutation([1, -1, -1, -1]), 2, 4)
     yield call(path(6), rng.permutation([0, 0, 1, 1, 1, -1]), 2, 1)
+    yield call(path(5), array([0, -1, 0, 1, -1]), 2, int(rng.integers(2, 6)))
 
 
 def public_garments() -> Any:
