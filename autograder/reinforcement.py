@@ -49,9 +49,10 @@ def episodes(rng: Rng) -> Cases:
 
 @discounted_returns.hidden
 def extreme_discounts(rng: Rng) -> Cases:
-    """Discounts of 0 and 1, and a single step."""
+    """Discounts of 0 and 1, a single step, and rewards of 0."""
     for n, discount in [(5, 0.0), (5, 1.0), (1, 0.7)]:
         yield call(rng.normal(size=n).tolist(), discount)
+    yield call([0.0, rng.normal(), 0.0, 0.0, rng.normal(), 0.0], rng.uniform(0.3, 0.95))
 
 
 average_returns = Exercise(
@@ -60,6 +61,7 @@ average_returns = Exercise(
         call([([0, 1], [0.0, 8.0]), ([0], [-2.0])], 2, 0.5),
         call([([1, 0, 1], [1.0, 2.0, 8.0]), ([1], [6.0])], 2, 0.5),
         call([([2], [3.0])], 4, 0.9),
+        call([([0], [0.0]), ([0], [4.0])], 1, 0.5),
     ],
 )
 average_returns.mistake(
@@ -82,6 +84,9 @@ average_returns.mistake(
     "A state that was never visited gives 0/0. Its value should be 0.",
     {"np.maximum(visits, 1)": "visits"},
 )
+average_returns.equivalent(
+    "np.maximum(np.maximum(visits, 1), 1)", "The divisor is at least 1 already."
+)
 
 
 @average_returns.hidden
@@ -95,10 +100,12 @@ def paths_without_loops(rng: Rng) -> Cases:
 
 @average_returns.hidden
 def paths_with_loops(rng: Rng) -> Cases:
-    """States that are visited again, or never."""
+    """States that are visited again or never, and returns of exactly 0."""
     for n in (2, 4):
         trips = [(rng.integers(n, size=7).tolist(), rng.normal(size=7).tolist()) for _ in range(3)]
         yield call(trips, n + 2, rng.uniform(0.5, 0.95))
+    trips = [([0, 1, 0], [-1.0, 0.0, 4.0]), ([1], [0.0]), ([0, 1], rng.uniform(1, 2, 2).tolist())]
+    yield call(trips, 2, 0.5)
 
 
 def with_scripted_arms(function: Callable[..., Any], payouts: list[Any], rounds: int) -> Any:
@@ -118,6 +125,7 @@ play_bandit = Exercise(
         call([[4.0, 2.0, 9.0, 1.0, 1.0, 1.0]], 3),
         call([[1.5, 0.25, 3.0, 1.0, 1.0], [2.5, 6.0, 0.5, 1.0, 1.0]], 5),
         call([[7.0, 3.0, 1.0, 1.0], [1.0, 1.0], [1.0, 1.0]], 2),
+        call([[0.0, 6.0, 0.0, 1.0, 1.0, 1.0]], 3),
     ],
     driver=with_scripted_arms,
 )
@@ -141,6 +149,7 @@ play_bandit.mistake(
     "The means lost their fractions. An array made from whole numbers can hold only those.",
     {"[], np.zeros(n_arms)": "[], np.array([0] * n_arms)"},
 )
+play_bandit.equivalent("np.maximum(counts[arm], 1)", "This pull has been counted already.")
 
 
 @play_bandit.hidden
@@ -152,9 +161,12 @@ def long_games(rng: Rng) -> Cases:
 
 @play_bandit.hidden
 def short_games(rng: Rng) -> Cases:
-    """A single arm, and arms that are never tried."""
+    """A single arm, arms that are never tried, and rewards of 0."""
     for arms, rounds in [(1, 4), (6, 3), (3, 1)]:
         yield call(rng.normal(1, 2, (arms, rounds)).tolist(), rounds)
+    payouts = rng.uniform(0.1, 0.9, (2, 8))
+    payouts[:, ::2] = 0
+    yield call(payouts.tolist(), 8)
 
 
 def many_choices(function: Callable[..., Any], values: np.ndarray, epsilon: float, rng: Rng) -> Any:
@@ -185,6 +197,7 @@ epsilon_greedy = Exercise(
         call(array([4.0, 1.0, 4.0]), 0.0, Seed(2)),
         call(array([2.0, 7.0, 3.0, 7.0]), 0.1, Seed(3)),
         call(array([3.0, 1.0, 2.0]), 1.0, Seed(4)),
+        call(array([0.0, -1.0]), 0.0, Seed(5)),
     ],
     driver=many_choices,
     view=shares,
@@ -229,9 +242,10 @@ def one_best_action(rng: Rng) -> Cases:
 
 @epsilon_greedy.hidden
 def tied_actions(rng: Rng) -> Cases:
-    """Actions that tie for the best, with and without exploration."""
+    """Actions that tie for the best, with and without exploration, and a best value of 0."""
     yield call(rng.permutation([1.0, 1.0, 1.0, 0.9, -2.0]) + rng.normal(), 0.0, seed(rng))
     yield call(rng.permutation([1.0, 1.0, 0.0]) + rng.normal(), 0.3, seed(rng))
+    yield call(array([0.0, -rng.uniform(0.1, 2), 0.0]), 0.0, seed(rng))
 
 
 optimistic_arm = Exercise(
@@ -245,6 +259,7 @@ optimistic_arm = Exercise(
         call(array([0.1, 0.9, 0.5]), array([1, 9, 2]), 0.0),
         call(array([0.9, 0.0, 0.0]), array([1, 0, 0]), 1.0),
         call(array([0.1, 0.5, 0.5]), array([3, 3, 3]), 1.0),
+        call(array([0.0, 0.9]), array([0, 3]), 1.0),
     ],
 )
 optimistic_arm.mistake(
@@ -286,10 +301,19 @@ def untried_and_tied(rng: Rng) -> Cases:
     yield call(array([*rng.uniform(5, 9, 2), 0.0, 0.0]), array([4, 2, 0, 0]), 0.1)
     yield call(array([0.0, rng.uniform(5, 9)]), array([1, 3]), 0.5)
     yield call(rng.permutation([0.25, 0.5, 0.5, 0.5]), np.full(4, 5), rng.uniform(0.5, 2))
+    yield call(array([0.0, rng.uniform(5, 9)]), array([0, 3]), 1.0)
+    yield call(np.zeros(3), np.zeros(3, dtype=int), 1.0)
+    yield call(array([0.0, -1.0, 0.0]), np.full(3, 2), rng.uniform(0.5, 2))
 
 
 def world(rng: Rng, states: int, actions: int) -> tuple[np.ndarray, np.ndarray]:
     return rng.dirichlet(np.ones(states), (states, actions)), rng.normal(size=(states, actions))
+
+
+def sparse_world(rng: Rng) -> tuple[np.ndarray, np.ndarray]:
+    """Three states and two actions, with certain moves. Nothing leaves state 0 or pays there."""
+    gain, loss = rng.uniform(0.5, 2, 2)
+    return np.eye(3)[[[0, 0], [0, 2], [1, 0]]], array([[0.0, 0.0], [gain, 0.0], [0.0, -loss]])
 
 
 SIZES = [(3, 2), (5, 3), (4, 4), (2, 5)]
@@ -333,9 +357,10 @@ def look_aheads(rng: Rng) -> Cases:
 
 @action_values.hidden
 def thin_look_aheads(rng: Rng) -> Cases:
-    """One state or one action."""
+    """One state or one action, and chances, rewards and values of 0."""
     for states, actions in THIN_SIZES:
         yield call(*world(rng, states, actions), rng.normal(size=states), rng.uniform(0.3, 0.95))
+    yield call(*sparse_world(rng), array([0.0, *rng.normal(size=2)]), rng.uniform(0.3, 0.95))
 
 
 evaluate_policy = Exercise(
@@ -379,10 +404,11 @@ def mixed_policies(rng: Rng) -> Cases:
 
 @evaluate_policy.hidden
 def patient_policies(rng: Rng) -> Cases:
-    """A discount near 1, policies that never vary, and one state or action."""
+    """A discount near 1, policies that never vary, one state or action, and rewards of 0."""
     for (states, actions), discount in zip([(3, 2), *THIN_SIZES], (0.999, 0.5, 0.9, 0.2)):
         policy = np.eye(actions)[rng.integers(actions, size=states)]
         yield call(*world(rng, states, actions), policy, discount)
+    yield call(*sparse_world(rng), np.full((3, 2), 0.5), rng.uniform(0.3, 0.9))
 
 
 value_iteration = Exercise(
@@ -426,10 +452,11 @@ def sweeps(rng: Rng) -> Cases:
 
 @value_iteration.hidden
 def losing_worlds(rng: Rng) -> Cases:
-    """Rewards that are all negative, no sweeps, and one state or action."""
+    """Rewards that are all negative or mostly 0, no sweeps, and one state or action."""
     for (states, actions), count in zip([(3, 2), *THIN_SIZES], (4, 1, 3, 0)):
         P, R = world(rng, states, actions)
         yield call(P, -np.abs(R), rng.uniform(0.6, 0.95), count)
+    yield call(*sparse_world(rng), rng.uniform(0.6, 0.95), 3)
 
 
 greedy_policy = Exercise(
@@ -438,6 +465,7 @@ greedy_policy = Exercise(
         call(array([[1.0, 5.0], [3.0, 2.0]]), 0.2),
         call(array([[4.0, 1.0, 4.0], [-2.0, -1.0, -3.0]]), 0.3),
         call(array([[0.0, 0.0, 0.0, 0.0]]), 0.0),
+        call(array([[0.0, -1.0, 0.0]]), 0.3),
     ],
 )
 greedy_policy.mistake(
@@ -484,6 +512,8 @@ q_update = Exercise(
         call(TABLE, (0, 0, 1.0, 1, False), 0.25, 0.5),
         call(TABLE, (0, 1, 6.0, 1, True), 0.5, 0.9),
         call(array([[-4.0, -2.0, -8.0]]), (0, 2, -1.0, 0, False), 0.1, 0.75),
+        call(TABLE, (1, 1, 0.0, 0, False), 0.5, 0.5),
+        call(array([[4.0, 4.0, 1.0]]), (0, 1, 1.0, 0, False), 0.5, 0.5),
     ],
 )
 q_update.mistake(
@@ -520,10 +550,13 @@ def moves(rng: Rng) -> Cases:
 
 @q_update.hidden
 def last_moves(rng: Rng) -> Cases:
-    """Moves that end an episode or go nowhere, with negative values."""
+    """Moves that end an episode or go nowhere, with values that are negative, tied or 0."""
     for arrival, done in [(2, True), (1, False), (1, True)]:
         move = (1, int(rng.integers(2)), rng.normal(), arrival, done)
         yield call(-rng.uniform(1, 5, (3, 2)), move, rng.uniform(0.1, 0.9), rng.uniform(0.5, 0.95))
+    Q = array([[0.0, -1.0, 0.0], [2.0, 0.0, 2.0]]) * rng.uniform(0.5, 2)
+    for move in [(1, 0, 0.0, 0, False), (0, 0, 0.0, 1, False), (1, 2, 0.0, 1, True)]:
+        yield call(Q, move, rng.uniform(0.1, 0.9), rng.uniform(0.5, 0.95))
 
 
 def in_a_maze(
@@ -652,6 +685,16 @@ def exploring_episodes(rng: Rng) -> Cases:
         yield call(maze, 0, Q, epsilon, rng.uniform(0.2, 0.8), discount, seed(rng), 250)
 
 
+@q_episode.hidden
+def unrewarded_episodes(rng: Rng) -> Cases:
+    """Greedy episodes with rewards and values of 0."""
+    # The best action is never tied in a state that the agent reaches.
+    high, low = rng.uniform(1, 2), -rng.uniform(1, 2)
+    rates = rng.uniform(0.4, 0.9, 2).tolist()
+    yield call(FORK, 0, array([[0.0, high], [0.0, low]]), 0.0, *rates, seed(rng), 1)
+    yield call(WALL, 1, array([[0.0, high], [low, 0.0]]), 0.0, *rates, seed(rng), 2)
+
+
 def solution(plan: Any, P: Any, R: Any, discount: float) -> Any:
     """plan_with_library({P}, {R}, {discount}).x"""
     from scipy.optimize import OptimizeResult
@@ -698,6 +741,14 @@ def gains_and_losses(rng: Rng) -> Cases:
     for (states, actions), shift in zip(SIZES, (2, -4, 0, -4)):
         P, R = world(rng, states, actions)
         yield call(P, R + shift, rng.uniform(0.5, 0.95))
+
+
+@plan_with_library.hidden
+def sparse_plans(rng: Rng) -> Cases:
+    """Certain moves, with rewards and values of 0."""
+    P, R = sparse_world(rng)
+    for sign in (1, -1):
+        yield call(P, sign * R, rng.uniform(0.5, 0.95))
 
 
 learn_from_log = Exercise(
@@ -763,9 +814,12 @@ def short_drives(rng: Rng) -> Cases:
 
 @learn_from_log.hidden
 def single_moves(rng: Rng) -> Cases:
-    """Drives of one move each."""
+    """Drives of one move each, and rewards of 0."""
     for shape in [(3, 1), (2, 2)]:
         yield call(records(rng, 15, shape, 1), shape, rng.uniform(0.2, 0.8), 0.9, 2)
+    log = [(1, 0, 0.0, 0, False, True), (0, 0, 0.0, 1, True, True)]
+    log.append((0, 0, rng.uniform(1, 3), 1, True, True))
+    yield call(log, (2, 1), rng.uniform(0.2, 0.8), 0.9, 2)
 
 
 def scattered(rng: Rng, rows: int, columns: int, marks: str) -> list[str]:
