@@ -27,6 +27,7 @@ average_loss = Exercise(
         *(call(array([2.0, 0.5, -0.25]), array([1, -1, -1]), name) for name in LOSSES),
         call(array([0.0, 0.0, 0.0]), array([1, 1, -1]), "zero-one"),
         call(array([-2000.0, 3000.0]), array([1, 1]), "log"),
+        call(array([0.0, 1.0]), array([-1, 1]), "hinge"),
     ],
 )
 average_loss.mistake(
@@ -65,10 +66,12 @@ def every_loss(rng: Rng) -> Cases:
 
 @average_loss.hidden
 def extreme_scores(rng: Rng) -> Cases:
-    """Scores of exactly 0, and huge scores."""
+    """Scores of exactly 0, margins of exactly 1, and huge scores."""
     for y in ([1, 1, -1, 1, -1], [-1, -1, 1, 1, -1]):
         yield call(array([0, 0, 0, 1, -1]) * rng.uniform(0.1, 0.9), array(y), "zero-one")
     yield call(rng.uniform(1000, 5000, 6), labels(rng, 6), "log")
+    for name in LOSSES[1:]:
+        yield call(array([0.0, 0.0, 1.0, 1.0, rng.normal()]), array([1, -1, 1, -1, 1]), name)
 
 
 def with_a_probe(
@@ -93,6 +96,7 @@ learn_linear = Exercise(
         call(*TWO, "hinge", 0.5, array([1.0, 1.0])),
         call(*TWO, "log", 0.0, array([0.5, -2.0])),
         call(array([[1.0, 2.0]]), array([-1]), "squared", 0.25, array([2.0, -3.0, 4.0])),
+        call(array([[0.0, 2.0]]), array([1]), "hinge", 0.5, array([1.0, 0.0, 0.0])),
     ],
     driver=with_a_probe,
 )
@@ -124,9 +128,12 @@ def objectives(rng: Rng) -> Cases:
 
 @learn_linear.hidden
 def thin_objectives(rng: Rng) -> Cases:
-    """One feature, one example, or no penalty."""
+    """One feature, one example, no penalty, and exact zeros."""
     for n, d, penalty in [(5, 1, 0.3), (1, 3, 1.0), (4, 4, 0.0)]:
         yield call(rng.normal(size=(n, d)), labels(rng, n), "log", penalty, rng.normal(size=d + 1))
+    X = np.tril(rng.normal(size=(5, 2)), -1)
+    for name in ("zero-one", "hinge"):
+        yield call(X, array([1, -1, 1, -1, 1]), name, 0.5, array([rng.normal(), 0.0, 0.0]))
 
 
 def contest(wins: int, defeats: int, right: int, wrong: int, rng: Rng | None = None) -> Any:
@@ -239,10 +246,13 @@ def checklists(rng: Rng) -> Cases:
 
 @checklist_cost.hidden
 def empty_and_full(rng: Rng) -> Cases:
-    """An empty checklist, and a full one."""
+    """An empty checklist, a full one, and one that holds only the first finding, for free."""
     for bit, needed in [(0, 1), (1, 2), (1, 4)]:
         F = rng.integers(2, size=(9, 4))
         yield call(np.full(4, bit), F, labels(rng, 9), needed, rng.uniform(0.1, 2))
+    yield call(
+        array([1, 0, 0]), rng.permutation(np.eye(3, dtype=int)), np.ones(3, dtype=int), 1, 0.0
+    )
 
 
 def on_a_table(function: Callable[..., Any], table: dict[str, float], start: np.ndarray) -> Any:
@@ -307,11 +317,13 @@ def rugged_landscapes(rng: Rng) -> Cases:
 
 @hill_climb.hidden
 def level_landscapes(rng: Rng) -> Cases:
-    """Flips that tie with each other, or with staying put."""
+    """Flips that tie with each other or with staying put, and costs of 0."""
     yield call(landscape(np.zeros(8)), rng.integers(2, size=3))
     yield call(landscape(array([5, 2, 2, 9, 7, 9, 9, 9]) + rng.integers(9)), array([0, 0, 0]))
     for d in (4, 5, 5):
         yield call(landscape(rng.integers(4, size=2**d)), rng.integers(2, size=d))
+    yield call(landscape([3, 1, 0, 2]), array([0, 0]))
+    yield call(landscape([3, 1, 0, -1]), array([0, 0]))
 
 
 def many_tournaments(function: Callable[..., Any], costs: np.ndarray, size: int, rng: Rng) -> Any:
@@ -342,6 +354,7 @@ tournaments = Exercise(
         call(array([5.0, 1.0]), 2, Seed(0)),
         call(array([2.0, 9.0, 4.0]), 1, Seed(1)),
         call(array([3.0, 7.0, -1.0, 7.0]), 3, Seed(2)),
+        call(array([0.0, 3.0]), 2, Seed(3)),
     ],
     driver=many_tournaments,
     view=shares_by_cost,
@@ -381,9 +394,10 @@ def small_tournaments(rng: Rng) -> Cases:
 
 @tournaments.hidden
 def odd_tournaments(rng: Rng) -> Cases:
-    """One entrant, more entrants than members, and tied costs."""
+    """One entrant, more entrants than members, tied costs, and a cost of 0."""
     yield call(rng.normal(size=3), 1, seed(rng))
     yield call(rng.permutation([1.0, 4.0, 4.0, 6.0]) + rng.normal(), 5, seed(rng))
+    yield call(array([0.0, *rng.uniform(1, 2, 2) * [1, 3]]), 2, seed(rng))
 
 
 def many_crossings(
@@ -565,6 +579,7 @@ next_generation = Exercise(
         call(array([[0, 0], [1, 1]]), array([5.0, 1.0]), 2, 0.0, Seed(0)),
         call(array([[0, 0], [1, 0]]), array([5.0, 1.0]), 3, 1.0, Seed(1)),
         call(array([[0, 0], [0, 1], [1, 1]]), array([4.0, 2.0, 2.0]), 1, 0.1, Seed(2)),
+        call(array([[1, 0], [0, 1]]), array([0.0, 0.5]), 2, 0.0, Seed(3)),
     ],
     driver=in_a_crowd,
     view=offspring,
@@ -608,10 +623,11 @@ def generations(rng: Rng) -> Cases:
 
 @next_generation.hidden
 def extreme_generations(rng: Rng) -> Cases:
-    """Rates of 0 and 1, and a tie for the cheapest."""
+    """Rates of 0 and 1, a tie for the cheapest, and a cost of 0."""
     members = rng.permutation([[0, 0, 0], [1, 1, 1], [0, 1, 0]])
     yield call(members, rng.permutation([1.0, 1.0, 3.0]), 1, 0.0, seed(rng))
     yield call(members, rng.normal(size=3), 3, 1.0, seed(rng))
+    yield call(members, array([0.0, 0.5, 0.25]), 2, 0.0, seed(rng))
 
 
 # Every case has exactly one best checklist, so no rule for ties is needed.
@@ -767,7 +783,10 @@ def fit_then_score(fit: Any, X: Any, y: Any, name: str, penalty: float) -> Any:
 SPREAD, SIDES = array([[0.0], [1.0], [2.0], [3.0], [5.0]]), array([-1, -1, 1, -1, 1])
 fit_library_linear = Exercise(
     answers.fit_library_linear,
-    [call(SPREAD, SIDES, name, 0.7) for name in ("squared", "log", "hinge")],
+    [
+        *(call(SPREAD, SIDES, name, 0.7) for name in ("squared", "log", "hinge")),
+        call(SPREAD / 4, SIDES, "log", 0.05),
+    ],
     driver=fit_then_score,
     rtol=0,
     atol=0.02,  # Our own result is a solver's too.
@@ -817,6 +836,16 @@ def smooth_losses(rng: Rng) -> Cases:
 def hinge_loss(rng: Rng) -> Cases:
     """The hinge loss."""
     yield from overlapping(rng, ["hinge"])
+    # The repeated row lies exactly on the margin, so the best bias is -1 and no other.
+    X = array([[0.0], [0.0], [rng.uniform(0.6, 0.9)]])
+    yield call(X, array([-1, -1, 1]), "hinge", 0.1)
+
+
+@fit_library_linear.hidden
+def weak_penalties(rng: Rng) -> Cases:
+    """A weak penalty on a few examples."""
+    for name in ("squared", "log"):
+        yield call(SPREAD / 4, SIDES, name, rng.uniform(0.03, 0.06))
 
 
 SIX = array([[1, 0, 1], [0, 1, 1], [1, 1, 0], [0, 0, 1], [1, 0, 0], [0, 1, 0]])
