@@ -184,6 +184,7 @@ value_at = Exercise(
         call(track("A", [0, 6, 18], [55, 60, 75]), "wind", 6),
         call(TWO_STORMS, "wind", -6),
         call(track("A", [0, 12], [55, 60]).assign(lat=[15.5, 16.0]), "lat", 12),
+        call(track("A", [0, 6], [30, 35]).assign(diameter=[40.0, 0.0]), "diameter", 6),
     ],
 )
 value_at.mistake(
@@ -220,9 +221,11 @@ def missing_reports(rng: Rng) -> Cases:
 
 @value_at.hidden
 def jumbled_tracks(rng: Rng) -> Cases:
-    """Rows in any order, and times at which there is no report at all."""
+    """Rows in any order, times at which there is no report at all, and values of 0."""
     for hours in (-6, 18, 0, 3, 240):
         yield call(jumbled(rng, season(rng, 3, 8, 1)), "wind", hours)
+    table = season(rng, 2, 6).assign(diameter=np.resize([0.0, 0.0, 40.0], 12))
+    yield call(jumbled(rng, table), "diameter", 6)
 
 
 outcomes = Exercise(
@@ -290,6 +293,7 @@ fill_by_status = Exercise(
             sizes(["storm", "low"], [None, None]).assign(wind=[None, 25.0]).set_axis([7, 2]),
             "size",
         ),
+        call(sizes(["low", "storm"], [0, 90]), sizes(["low", "storm"], [None, 0]), "size"),
     ],
 )
 fill_by_status.mistake(
@@ -329,12 +333,14 @@ def known_statuses(rng: Rng) -> Cases:
 
 @fill_by_status.hidden
 def unknown_statuses(rng: Rng) -> Cases:
-    """A status that is new or was never measured, and rows in any order."""
+    """A status that is new or was never measured, rows in any order, and values of 0."""
     train = measured(rng, ["low", "storm", "hurricane"], 30)
     train["diameter"] = train["diameter"].mask(train["status"] == "low")
     new = measured(rng, ["wave", "low", "storm"], 12)
     for column in ("diameter", "pressure"):
         yield call(jumbled(rng, train), jumbled(rng, new), column)
+    train = sizes(["low"] * 3 + ["storm"] * 3, [0, 0, 10, *rng.uniform(50, 200, 3)])
+    yield call(train, sizes(["low", "storm", "storm", "wave"], [None, 0, None, None]), "size")
 
 
 def fold_counts(folds: Any, cases: Any, k: int) -> dict[str, Any]:
@@ -447,6 +453,7 @@ looks_ahead = Exercise(
         call(track("A", [0, 6, 12], [30, 40, 55]), {"c": PEAK, "b": PREVIOUS, "a": NEXT}),
         call(track(["A", "B", "B"], [0, 6, 0], [30, 90, 90]), {"a": ACTIVE, "b": PEAK}),
         call(track(["A", "B"], [0, 6], [30, 90]).set_axis([7, 2]), {"a": RECORD}),
+        call(track("A", [0, 6], [30, 0]), {"a": NEXT}),
     ],
     driver=with_features,
 )
@@ -490,11 +497,12 @@ def suspect_columns(rng: Rng) -> Cases:
 
 @looks_ahead.hidden
 def subtle_leaks(rng: Rng) -> Cases:
-    """Columns that use other storms, a leak in only one row, and rows in any order."""
+    """Columns that use other storms, a leak in only one row or of a 0, and rows in any order."""
     yield call(jumbled(rng, season(rng, 3, 4)), lettered(rng, KINDS))
     for wind in ([40, 90, 80, 70, 60], [90, 80, 70, 60, 50]):
         table = pd.concat([track("Ana", [0, 6, 12, 18, 24], wind), track("Bill", [6], [30])])
         yield call(jumbled(rng, table), lettered(rng, [PEAK, RECORD, ACTIVE]))
+    yield call(track("Ana", [0, 6, 12], [30, 0, 0]), lettered(rng, [NEXT, PREVIOUS]))
 
 
 def issued(names: Any, probability: Any, happened: Any) -> pd.DataFrame:
