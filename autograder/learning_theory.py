@@ -732,6 +732,16 @@ choose_rule.mistake(
 
 
 @choose_rule.hidden
+def long_rows(rng: Rng) -> Cases:
+    """Up to 80 groups, with many cuts or a tempting short cut."""
+    for m, size in [(40, 30), (80, 400)]:
+        yield call(*polled(rng, rng.uniform(0.1, 0.9, m), size), rng.uniform(0.01, 0.2))
+    # The end is the cheapest run to flip, but that saves one cut, and the island saves two.
+    dole = array([54, 10, 10, 55, 10, 10, 90, 10, 90] + [10] * 21)[:: rng.choice([-1, 1])]
+    yield call(dole, 100 - dole, rng.uniform(0.01, 0.2))
+
+
+@choose_rule.hidden
 def short_rows(rng: Rng) -> Cases:
     """A few groups, with small and large samples."""
     for size in (6, 20, 60):
@@ -748,9 +758,6 @@ def islands(rng: Rng) -> Cases:
     """Cuts that help only in pairs."""
     for leanings in ([0.1, 0.1, 0.8, 0.1, 0.1], [0.9, 0.9, 0.2, 0.9, 0.9, 0.2, 0.9, 0.9]):
         yield call(*polled(rng, leanings, 400), rng.uniform(0.01, 0.2))
-    # The end is the cheapest run to flip, but that saves one cut, and the island saves two.
-    dole = array([54, 10, 10, 55, 10, 10, 90, 10, 90] + [10] * 21)[:: rng.choice([-1, 1])]
-    yield call(dole, 100 - dole, rng.uniform(0.01, 0.2))
 
 
 @choose_rule.hidden
@@ -761,10 +768,3 @@ def thin_rows(rng: Rng) -> Cases:
     yield call(dole, clinton, 0.05)
     yield call(*polled(rng, [0.2], 30), 0.1)
     yield call(*polled(rng, [0.9, 0.1, 0.9, 0.1], 300), 0.1)
-
-
-@choose_rule.hidden
-def long_rows(rng: Rng) -> Cases:
-    """Up to 80 groups, with many cuts."""
-    for m, size in [(40, 30), (80, 400)]:
-        yield call(*polled(rng, rng.uniform(0.1, 0.9, m), size), rng.uniform(0.01, 0.2))

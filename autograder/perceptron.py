@@ -714,11 +714,12 @@ read_letters.baseline(
     "the commonest letter", 0, "return np.full(len(X_new), np.bincount(y).argmax())"
 )
 read_letters.baseline(
-    "the perceptron on the columns as they stand",
+    "the perceptron on the given columns, rescaled",
     0.3,
     """
-    W, b, _ = train_multiclass(X, y, 26, 3)
-    return np.argmax(X_new @ W.T + b, axis=1)
+    known, wanted = ((S - X.mean(axis=0)) / X.std(axis=0) for S in (X, X_new))
+    W, b, _ = train_multiclass(known, y, 26, 3)
+    return np.argmax(wanted @ W.T + b, axis=1)
     """,
 )
 read_letters.baseline(

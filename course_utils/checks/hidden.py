@@ -49,9 +49,14 @@ class HiddenTest:
     def second_verdict(self, run: Run) -> Verdict:
         """With earlier answers put right. Only our own words are used, such as a mistake's hint."""
         verdict = self.verdict(run)
-        name = self.public.examine(run).mistake if verdict.share < 1 else ""
-        hints = [mistake.hint for mistake in self.public.mistakes if mistake.name == name]
-        return replace(verdict, message=" ".join([*hints, verdict.message]), mistake=name)
+        if verdict.share == 1:
+            return verdict
+        checked = self.public.examine(run)
+        if not checked.attempted and verdict.share == 0:
+            return replace(verdict, message="Not attempted.", attempted=False)
+        hints = [each.hint for each in self.public.mistakes if each.name == checked.mistake]
+        message = " ".join([*hints, verdict.message])
+        return replace(verdict, message=message, mistake=checked.mistake)
 
     def verdict(self, run: Run) -> Verdict:
         """On the hidden cases alone."""

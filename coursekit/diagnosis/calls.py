@@ -29,7 +29,7 @@ REDUCTIONS = """
     sum mean max min argmax argmin std var prod any all median norm cumsum logsumexp amax amin
     count_nonzero sort argsort concatenate stack average unique diff append softmax
 """.split()  # noqa: SIM905
-MAKERS = "zeros_like ones_like empty_like full_like full array asarray zeros ones".split()  # noqa: SIM905
+MAKERS = "zeros_like ones_like empty_like full_like full array asarray zeros ones arange".split()  # noqa: SIM905
 SWITCHES = {
     **dict.fromkeys(["std", "var", "cov"], [("ddof", "1"), ("ddof", "0")]),
     **dict.fromkeys(["sorted", "sort"], [("reverse", "True")]),

@@ -91,7 +91,8 @@ class Subject:
 
         def trace(frame: FrameType, event: str, value: Any) -> Any:
             nonlocal steps
-            if (steps := steps + 1) > limit:
+            # Only at a line. As a generator is thrown away, Python would ignore the error.
+            if (steps := steps + 1) > limit and event == "line":
                 raise guards.Stop
             if watch and self.owner(frame):
                 watch(frame, event, value)
