@@ -558,7 +558,8 @@ predict_late.baseline(
 @predict_late.hidden
 def hidden_flights(rng: Rng) -> Any:
     """Public flights to learn from, in order of time, and flights of the three months after."""
-    public = flights.read()
-    training = public.iloc[np.sort(rng.choice(len(public), 40_000, replace=False))]
+    # Overfitted trees gain or lose a rung by their training rows, so no secret chooses those.
+    public, fixed = flights.read(), np.random.default_rng(0)
+    training = public.iloc[np.sort(fixed.choice(len(public), 40_000, replace=False))]
     later = flights.examples(flights.read(HIDDEN / "flights.csv.gz"))
     return *flights.examples(training), *sample(rng, 24_000, *later)

@@ -604,8 +604,10 @@ forecast_storms.baseline(
 def hidden_cases(rng: Rng) -> Any:
     """Public storms to learn from, and a few cases from each storm that only the grader has."""
     public, hidden = storms.cases(), storms.cases(HIDDEN / "storms.csv.gz")
-    chosen = rng.choice(sorted(set(public["storm"])), storms.TRAINING_STORMS, replace=False)
-    first_age = 6 * rng.integers(APART // 6, size=hidden["storm"].max() + 1)
+    # A few rare cases can move an overconfident model by a rung, so the secret sets only the order.
+    fixed = np.random.default_rng(0)
+    chosen = fixed.choice(sorted(set(public["storm"])), storms.TRAINING_STORMS, replace=False)
+    first_age = 6 * fixed.integers(APART // 6, size=hidden["storm"].max() + 1)
     spaced = hidden[hidden["age"] % APART == first_age[hidden["storm"]]]
     training = public[public["storm"].isin(chosen)]
     return *storms.examples(training), *storms.examples(spaced.iloc[rng.permutation(len(spaced))])

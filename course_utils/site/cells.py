@@ -88,6 +88,7 @@ class Body:
             stub=stub,
             answer=self.chapter.solved and answer,
             outputs=[self._output(output) for output in cell.outputs],
+            is_bug="debugging" in cell.metadata.get("tags", []),
         )
 
     def _stub(self, cell: NotebookNode) -> NotebookNode:
