@@ -88,7 +88,7 @@ def requirements(room):
 
 def test_a_handout_requires_what_it_imports(room):
     least = ["ipython", "jupyterlab>=4", "matplotlib>=3.8", "numpy>=2"]
-    assert requirements(room)[0] == [*least, "psutil>=5.9", "scikit-learn>=1.5"]
+    assert requirements(room)[0] == [*least, "psutil", "scikit-learn>=1.5"]
     release = room.root / "release" / REGRESSION
     (release / "mine.py").write_text("import os, PIL.Image\nfrom coursekit.data import storms")
     setup = {"source": "%matplotlib inline\nimport coursekit, mine, yaml, nowhere"}
@@ -96,7 +96,7 @@ def test_a_handout_requires_what_it_imports(room):
     replace_in(room.master, "return X @ w + b", "import scipy.linalg")
     replace_in(room.master, "import course_utils.doors.cell", "import pytest")
     lines, names = requirements(room)
-    more = ["pandas>=2.2", "pillow", "psutil>=5.9", "pyyaml", "scikit-learn>=1.5", "scipy>=1.13"]
+    more = ["pandas", "pillow", "psutil", "pyyaml", "scikit-learn>=1.5", "scipy>=1.13"]
     assert lines[:-1] == [*least, *more]
     assert lines[-1].startswith("#") and lines[-1].endswith("nowhere")
     assert "coursekit/data/storms.py" in names
