@@ -57,6 +57,8 @@ def size(key: Key, case: int) -> int:
 
 
 def _drawn(topic: Topic, seed: str, public: Any = None) -> dict[str, Sequence[HiddenTest]]:
+    untested = {name for name, each in topic.exercises.items() if not each.groups}
+    topic = replace(topic, left_out=topic.left_out | untested)  # An author may build before that.
     suites = [make_suite(topic, f"{seed} {draw}", public) for draw in (0, 1)]
     return {
         name: (test, other)

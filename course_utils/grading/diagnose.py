@@ -1,8 +1,8 @@
 """Looking into wrong answers that no known mistake explains. This changes no point."""
 
 import contextlib
-import json
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -132,11 +132,21 @@ def _behaviour(test: HiddenTest, attempt: Attempt) -> str:
         [encode(test.key.seen(at, each)), each.error, each.changed]
         for at, each in enumerate(attempt.outcomes[: len(test.key.cases)])
     ]
-    text = re.sub(r'"(kind|shape)": [^:}]*|"(array|tuple)":|[\[\]{}]', "", json.dumps(outcomes))
-    number = r"-?\d+(\.\d+)?(e[-+]?\d+)?"
-    return digest(
-        re.sub(number, lambda m: f"{round(float(m[0]), 9) + 0:.5g}", text).replace(",", " ").split()
-    )
+    return digest([*_entries(outcomes)])
+
+
+def _entries(encoded: Any) -> Iterator[str]:
+    """In order, whether a list, a tuple or an array held them."""
+    match encoded:
+        case {"array": held} | {"tuple": held} | ([*_] as held):
+            for each in held:
+                yield from _entries(each)
+        case dict():
+            yield from _entries([*encoded.values()])
+        case float() | int() if abs(encoded) < 1e300:
+            yield f"{round(encoded, 9) + 0:.5g}"
+        case _:
+            yield repr(encoded)
 
 
 def _line(source: str, number: int) -> str:
