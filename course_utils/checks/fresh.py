@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from course_utils.checks.hidden import HiddenTest
+from course_utils.checks.scored import Scored
 from course_utils.checks.suite import make_suite
 from course_utils.checks.topic import Topic
 from coursekit.checks.attempt import pack
@@ -57,8 +58,11 @@ def size(key: Key, case: int) -> int:
 
 
 def _drawn(topic: Topic, seed: str, public: Any = None) -> dict[str, Sequence[HiddenTest]]:
-    untested = {name for name, each in topic.exercises.items() if not each.groups}
-    topic = replace(topic, left_out=topic.left_out | untested)  # An author may build before that.
+    # A scored exercise has no cases, and an author may build another before it has hidden ones.
+    without = {
+        n for n, each in topic.exercises.items() if isinstance(each, Scored) or not each.groups
+    }
+    topic = replace(topic, left_out=topic.left_out | without)
     suites = [make_suite(topic, f"{seed} {draw}", public) for draw in (0, 1)]
     return {
         name: (test, other)
