@@ -671,7 +671,7 @@ def described(result: Any, *case: Any) -> Any:
 ROWS, SIDES = np.arange(7.0)[:, None] + np.zeros(4), array([-1, -1, -1, 1, 1, 1, -1])
 fit_library_bag = Exercise(
     answers.fit_library_bag,
-    [call(ROWS, SIDES, 60), call(ROWS[:, :2], -SIDES, 50)],
+    [call(ROWS, SIDES, 30), call(ROWS[:, :2], -SIDES, 25)],
     driver=fit_then_inspect,
     view=described,
 )
@@ -706,7 +706,7 @@ def several_bags(rng: Rng) -> Cases:
     """Tables of several widths, and bags of several sizes."""
     for n, d in [(31, 3), (41, 9)]:
         X = rng.normal(size=(n, d))
-        yield call(X, np.where(X[:, 0] + rng.normal(size=n) > 0, 1, -1), int(rng.integers(50, 70)))
+        yield call(X, np.where(X[:, 0] + rng.normal(size=n) > 0, 1, -1), int(rng.integers(25, 32)))
 
 
 @fit_library_bag.hidden
@@ -714,7 +714,7 @@ def sparse_bags(rng: Rng) -> Cases:
     """Tables that hold zeros."""
     for n, d in [(21, 2), (25, 4)]:  # No row is all zeros, so no two are alike.
         X = sparse(rng, n, d)
-        yield call(X, np.where(X[:, 0] + rng.normal(size=n) > 0, 1, -1), int(rng.integers(50, 60)))
+        yield call(X, np.where(X[:, 0] + rng.normal(size=n) > 0, 1, -1), int(rng.integers(25, 30)))
 
 
 def with_nearest_neighbour(function: Any, X: Any, y: Any, samples: Any) -> Any:

@@ -478,29 +478,32 @@ def many_evenings(
     function: Callable[..., Any], counts: list[int], arrivals: int, alpha: float, rng: Rng
 ) -> Any:
     """seat_customers({counts}, {arrivals}, {alpha}, rng), 1,800 times"""
-    import copy
+    from collections import Counter
+    from copy import deepcopy
 
-    twin = copy.deepcopy(rng)
-    rooms = [function(list(counts), arrivals, alpha, rng) for _ in range(1800)]
-    again = [function(list(counts), arrivals, alpha, twin) for _ in range(20)]
+    def draws(count: int, rng: Rng) -> list[Any]:
+        return [tuple(function(list(counts), arrivals, alpha, rng)) for _ in range(count)]
+
+    first, drawn = draws(20, deepcopy(rng)), draws(1800, rng)
     function(counts, arrivals, alpha, rng)  # Shows whether it changes its argument.
-    return rooms, again
+    return Counter(drawn), first, drawn[:20]
 
 
 def seating_shares(result: Any, counts: list[int], arrivals: int, *case: Any) -> Any:
     """The evenings in summary (a share may be off by 0.1)"""
-    rooms, again = ([list(room) for room in part] for part in result)
+    tally, first, again = result
+    rooms = [list(room) for room in tally]
     width = len(counts) + arrivals
     padded = np.array([(room + [0] * width)[:width] for room in [counts, *rooms]])
     gains = padded[1:] - padded[0]
     return {
-        "share in which table i gains more than j": np.mean(
-            gains[:, :, None] > np.arange(max(arrivals, 1)), axis=0
+        "share in which table i gains more than j": np.average(
+            gains[:, :, None] > np.arange(max(arrivals, 1)), axis=0, weights=[*tally.values()]
         ),
         "everyone seated once": bool((gains >= 0).all())
         and all(sum(room) == sum(counts) + arrivals for room in rooms),
         "no empty tables": all(0 not in room for room in rooms),
-        "same seed, same seating": rooms[:20] == again,
+        "same seed, same seating": first == again,
     }
 
 

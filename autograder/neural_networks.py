@@ -636,7 +636,7 @@ fit_library_network = Exercise(
     [
         call(X3, Y3, 2, "tanh", 2, 0.5, 5),
         call(X3, Y3, 3, "sigmoid", 1, 0.5, 3),
-        call(X3, Y3, 2, "relu", 3, 1e-5, 30),
+        call(X3, Y3, 2, "relu", 3, 1e-5, 15),
         call(np.eye(3), Y3, 2, "tanh", 2, 0.5, 2),
     ],
     driver=fit_then_predict,
@@ -686,7 +686,7 @@ fit_library_network.mistake(
 @fit_library_network.hidden
 def short_runs(rng: Rng) -> Cases:
     """Each activation, with several sizes of batch and of step."""
-    for kind, size, step_size, epochs in zip(KINDS, (4, 3, 10), (0.3, 0.6, 1e-5), (3, 4, 25)):
+    for kind, size, step_size, epochs in zip(KINDS, (4, 3, 10), (0.3, 0.6, 1e-5), (3, 4, 16)):
         X, y = rng.normal(size=(10, 3)), rng.permutation(10) % 4
         yield call(X, y, 5, kind, size, step_size * rng.uniform(0.8, 1.2), epochs)
 

@@ -1,6 +1,7 @@
 """One function, called in a process on each core. The processes end when their parent does."""
 
 import contextlib
+import gc
 import multiprocessing
 import os
 import signal
@@ -54,6 +55,7 @@ def _join(work: Callable[[Any], Any]) -> None:
         os._exit(1)
 
     _work[:] = [work]
+    gc.freeze()  # A collection would otherwise copy every page of the parent's.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threadpool_limits(1)
     threading.Thread(target=leave_with_parent, daemon=True).start()

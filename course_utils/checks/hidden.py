@@ -34,10 +34,10 @@ class HiddenTest:
         return self.public.job
 
     def first_verdict(self, public: Attempt, run: Run) -> Verdict:
-        checked = self.public.diagnose(public)
         verdict = self._of(public if public.problem else run(self.job))
         if verdict.share == 1:
             return verdict
+        checked = self.public.diagnose(public)
         if checked.status == "not attempted" and verdict.share == 0:
             return replace(checked, message=f"Not attempted. {checked.message}".strip())
         if checked.status == "failed":

@@ -1,5 +1,7 @@
 """The `course` command. Commands only parse and print, and import their work when they run."""
 
+import atexit
+import gc
 import sys
 
 import typer
@@ -45,6 +47,9 @@ app.add_typer(canvas.app, name="canvas")
 def main() -> None:
     # jsonschema spends a second building this grammar of IRIs, which no notebook schema uses.
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+    # Most objects are made by imports and never die, so looking for garbage among them is wasted.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="replace")  # type: ignore[union-attr]
     try:

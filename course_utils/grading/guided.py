@@ -36,7 +36,7 @@ class GuidedMaster(Master):
         return self.outline.slots[grade_id].source
 
     def is_under(self, test: str, placed: Placed) -> bool:
-        return placed.grade_id == self.title(test) or not placed.role.is_editable
+        return TEST_PREFIX + placed.grade_id == test or not placed.role.is_editable
 
     def test(
         self, cells: list[Cell], repaired: Repaired, sandbox: Sandbox, known: Verdicts, render: bool

@@ -16,7 +16,7 @@ from course_utils.errors import CourseError
 
 MESSAGE = struct.Struct("q")  # With a descriptor: fork. Without: end the kernel of this id.
 START = (
-    "import sys; sys.argv[1] in sys.path or sys.path.insert(0, sys.argv[1]); "
+    "import gc, sys; gc.disable(); sys.argv[1] in sys.path or sys.path.insert(0, sys.argv[1]); "
     "from course_utils.sandbox.warm import main; main(int(sys.argv[2]))"
 )
 INHERITED = ["HOME", "LD_LIBRARY_PATH", "MPLCONFIGDIR"]
@@ -59,11 +59,17 @@ class Server:
                 start_new_session=True,
             )
 
+    def begin(self, setting: Setting) -> None:
+        """Let it import what the assignment needs, while this process does something else."""
+        assert self.process.stdin
+        if not self.process.stdin.closed:
+            with contextlib.suppress(BrokenPipeError), self.process.stdin as pipe:
+                pipe.write(json.dumps(asdict(setting)).encode() + b"\n")
+
     def prepare(self, setting: Setting) -> None:
         """Wait until it is ready to fork, and has found that the sandbox works."""
-        assert self.process.stdin and self.process.stdout
-        with contextlib.suppress(BrokenPipeError), self.process.stdin as pipe:
-            pipe.write(json.dumps(asdict(setting)).encode() + b"\n")
+        assert self.process.stdout
+        self.begin(setting)
         if not (reply := self.process.stdout.readline()):
             raise CourseError(
                 "The server that runs student code did not start. Its error is above."

@@ -25,6 +25,7 @@ from typing import Any, NoReturn
 
 from course_utils.limits import MB, Limits
 from course_utils.sandbox.confine import Confinement, OtherUser, die_with_parent
+from course_utils.sandbox.first_uses import use_libraries
 from course_utils.sandbox.pools import fit_pools_to, fork_joblib_workers, install_substitutes
 from course_utils.sandbox.server import MESSAGE
 from course_utils.sandbox.trial import trial
@@ -89,8 +90,7 @@ def _prepare(settings: dict[str, Any], root: Path) -> Guard:
             if module.partition(".")[0] != "course_utils":
                 with contextlib.suppress(Exception):
                     importlib.import_module(module)
-        if settings["figures"]:
-            _draw_once()
+        use_libraries(settings["modules"], settings["figures"])
     import matplotlib
 
     extra = [*settings["readable"], matplotlib.get_cachedir(), *startup]
@@ -98,18 +98,9 @@ def _prepare(settings: dict[str, Any], root: Path) -> Guard:
     confinement: Guard = Confinement(private, extra) if settings["confined"] else None
     if guarded and not confinement:
         confinement = OtherUser(settings["user"], root)
-    gc.collect()
     gc.freeze()  # A collection in a child would otherwise copy every page.
+    gc.enable()
     return confinement
-
-
-def _draw_once() -> None:
-    """Load the fonts and the renderer here, and not in every kernel."""
-    import matplotlib.pyplot as plt
-
-    plt.plot([0, 1], label="line")
-    plt.legend()
-    plt.show()
 
 
 def _try_out(confinement: Confinement | OtherUser, root: Path, named: list[str]) -> str:

@@ -8,7 +8,6 @@ import signal
 import socket
 import threading
 from dataclasses import dataclass
-from pathlib import Path
 from typing import IO, Any, cast
 
 import psutil
@@ -61,6 +60,9 @@ class Watched:
         if not isinstance(self.pid, int):
             raise CourseError(f"Cannot start a process for student code: {self.pid}")
         self.reason, self.request, self.budget = "", 0, 0.0
+        self.children: IO[bytes] | None = None
+        with contextlib.suppress(OSError):
+            self.children = open(f"/proc/{self.pid}/task/{self.pid}/children", "rb", 0)  # noqa: SIM115
         self.stopped = threading.Event()
         self.watchdog = threading.Thread(target=self._watch, daemon=True)
         self.watchdog.start()
@@ -75,7 +77,7 @@ class Watched:
     def left_too_much(self) -> bool:
         """The watchdog might notice leftover processes only during the next exercise."""
         with contextlib.suppress(OSError):
-            if Path(f"/proc/{self.pid}/task/{self.pid}/children").read_bytes():
+            if self.children and os.pread(self.children.fileno(), 1, 0):
                 self.reason = self.reason or self._breach(0, self._group())
         return bool(self.reason)
 
@@ -83,7 +85,7 @@ class Watched:
         self.stopped.set()
         self._kill()
         self.watchdog.join()
-        for stream in (self.incoming, self.outgoing):
+        for stream in filter(None, (self.incoming, self.outgoing, self.children)):
             with contextlib.suppress(OSError):
                 stream.close()
         self.sandbox.server.release(self.pid)

@@ -43,10 +43,8 @@ def _diagnose(course: Course, assignment: str, students: list[str]) -> None:
     if confined and (reason := unavailable()):
         raise CourseError(f"That runs student code, which cannot be confined here: {reason}.")
     with Server() as server, course.lock("grading"), open_gradebook(course) as book:
-        plan, grades = (
-            make_plan(course, assignment, confined, diagnosing=True),
-            Grades(course, book, assignment),
-        )
+        plan = make_plan(course, assignment, confined, diagnosing=True, server=server)
+        grades = Grades(course, book, assignment)
         records = {student: grades.record(student) for student in students}
         tests = {master.name: master.fingerprints for master in plan.masters}
         if any(record.tests != tests for record in records.values()):

@@ -70,7 +70,8 @@ def grade(
         )
     groups = read_groups(course, name)
     students = _students(course, request, groups)
-    plan = make_plan(course, name, confined, request.render)
+    here = server if language == "python" and not request.scheduler else None
+    plan = make_plan(course, name, confined, request.render, server=here)
     refuse_a_mixed_class(course)
     with course.lock("grading"), open_gradebook(course) as book:  # A second run waits here.
         grades = Grades(course, book, name)

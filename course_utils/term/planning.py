@@ -27,7 +27,7 @@ from course_utils.grading.ordinary import OrdinaryMaster
 from course_utils.grading.plan import Plan
 from course_utils.layout import PACKAGE, secret_of, topic_path
 from course_utils.limits import Limits
-from course_utils.sandbox.server import Setting
+from course_utils.sandbox.server import Server, Setting
 from coursekit.checks.sheet import SUFFIX
 from coursekit.notebook.cells import Cell, Role
 from coursekit.notebook.outline import Outline
@@ -48,18 +48,26 @@ def language_of(course: Course, assignment: str) -> str:
 
 
 def make_plan(
-    course: Course, assignment: str, confined: bool, render: bool = False, diagnosing: bool = False
+    course: Course,
+    assignment: str,
+    confined: bool,
+    render: bool = False,
+    diagnosing: bool = False,
+    server: Server | None = None,
 ) -> Plan:
+    """A `server` is told its setting first, so that it gets ready meanwhile."""
     paths = course.masters(assignment)
+    ordinary = any(not topic_path(course.root, path.stem).exists() for path in paths)
+    setting = _setting(course, paths, confined, every_cell=render or ordinary)
+    if server:
+        server.begin(setting)
     masters = [_master(course, assignment, path, diagnosing) for path in paths]
     support = support_files(course, course.path("source", assignment))
     contents = {
         name: path.read_bytes() for name, path in support.items() if not name.endswith(SUFFIX)
     }
     editable = course.config.Autograde.get("exclude_overwriting", {}).get(assignment, [])
-    ordinary = any(isinstance(master, OrdinaryMaster) for master in masters)
     limits = _limits(course, assignment, ordinary)
-    setting = _setting(course, masters, confined, every_cell=render or ordinary)
 
     # Autotests are salted afresh each time, so an ordinary notebook is known by its files.
     texts = _digests([*paths, course.root / "autotests.yml"])
@@ -127,9 +135,9 @@ def _limits(course: Course, assignment: str, ordinary: bool) -> Limits:
     return course.settings.limits_for(assignment, seconds=seconds, total_seconds=total)
 
 
-def _setting(course: Course, masters: list[Master], confined: bool, every_cell: bool) -> Setting:
-    code = [cell for master in masters for cell in master.solved if cell.is_code]
-    sources = [cell.source for cell in code if cell.grade_id or every_cell]
+def _setting(course: Course, masters: list[Path], confined: bool, every_cell: bool) -> Setting:
+    cells = [Cell.read(cell) for path in masters for cell in read_master(path).cells]
+    sources = [cell.source for cell in cells if cell.is_code and (cell.grade_id or every_cell)]
     directory = course.directory
     steps = ["source", "release", "solution", "submitted", "autograded", "feedback"]
     private = [

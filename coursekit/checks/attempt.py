@@ -4,7 +4,6 @@ import ast
 import contextlib
 import functools
 import io
-import json
 import linecache
 import pickle
 import traceback
@@ -186,15 +185,14 @@ def call_case(
                 value = methods.perform(function, args, _live)
             else:
                 value = function(*map(_live, args), **{k: _live(v) for k, v in kwargs.items()})
-            outcome = {"value": encode(value, job.tables)}
+            outcome = {"value": encode(value, job.tables, packed=True)}
     except fatal:
         raise
     except (Exception, SystemExit) as error:
         outcome = {"error": type(error).__name__, **_explain(error, namespace)}
-    before, after = _arguments(job, pickle.loads(case)), _arguments(job, (args, kwargs))
-    if changed := [
-        key for key in before if not (job.budget or is_unchanged(before[key], after[key]))
-    ]:
+    after = _arguments(job, (args, kwargs))
+    before = {} if job.budget else _arguments(job, pickle.loads(case))
+    if changed := [key for key in before if not is_unchanged(before[key], after[key])]:
         outcome["changed"] = str(changed[0])
     if printed.tell():
         outcome["printed"] = printed.getvalue()
@@ -214,7 +212,8 @@ def is_unchanged(before: Any, after: Any) -> bool:
     if type(before) is not type(after):
         return False
     if is_table(before):
-        return json.dumps(encode(before)) == json.dumps(encode(after))
+        names = [[*(axis.names for axis in each.axes), _name(each)] for each in (before, after)]
+        return names[0] == names[1] and bool(before.equals(after))
     if isinstance(before, np.ndarray) and before.dtype == object:  # Its bytes are addresses.
         return is_unchanged(before.tolist(), after.tolist())
     if isinstance(before, np.ndarray):
@@ -226,6 +225,10 @@ def is_unchanged(before: Any, after: Any) -> bool:
     if isinstance(before, (list, tuple)):
         return len(before) == len(after) and all(map(is_unchanged, before, after))
     return bool(before == after or before != before)
+
+
+def _name(table: Any) -> Any:
+    return table.name if table.ndim == 1 else None
 
 
 def _explain(error: BaseException, namespace: Namespace) -> dict[str, str]:

@@ -1,5 +1,6 @@
 """Values as JSON, so that nothing but plain data leaves a student's process."""
 
+import base64
 import json
 import numbers
 from collections import deque
@@ -15,6 +16,7 @@ from coursekit.checks import frames
 
 DTYPES = {"b": bool, "i": np.int64, "u": np.int64, "f": np.float64, "U": str}
 MAX_ARRAY_CHARACTERS = 10**7
+PLAIN = frozenset({type(None), bool, int, float, str})
 
 
 @dataclass(frozen=True)
@@ -31,13 +33,16 @@ class Opaque:
     kind: str
 
 
-def encode(value: Any, tables: bool = True) -> Any:
+def encode(value: Any, tables: bool = True, packed: bool = False) -> Any:
     """`value` as something `json.dumps` takes. Subclasses lose their own behaviour.
 
-    Without `tables`, a DataFrame or Series is only the array of its values.
+    Without `tables`, a DataFrame or Series is only the array of its values. With `packed`, an
+    array of numbers is its bytes, which are quicker than digits and only for this machine.
     """
-    if value is None:
-        return None
+    if type(value) in PLAIN:
+        return value
+    if type(value) is np.ndarray:
+        return _encode_array(value, packed)
     if isinstance(value, (bool, np.bool_)):
         return bool(value)
     if isinstance(value, str):
@@ -47,11 +52,11 @@ def encode(value: Any, tables: bool = True) -> Any:
     if isinstance(value, (float, numbers.Real, Decimal)):
         return float(value)
     if isinstance(value, tuple):
-        return {"tuple": [encode(item, tables) for item in value]}
+        return {"tuple": [encode(item, tables, packed) for item in value]}
     if isinstance(value, (list, range, deque, ValuesView)):
-        return [encode(item, tables) for item in value]
+        return [encode(item, tables, packed) for item in value]
     if isinstance(value, Mapping):
-        return {"dict": [[encode(key), encode(item, tables)] for key, item in value.items()]}
+        return {"dict": [[encode(k), encode(item, tables, packed)] for k, item in value.items()]}
     if isinstance(value, (set, frozenset, KeysView)):
         return {"set": sorted((encode(item) for item in value), key=json.dumps)}
     if isinstance(value, Seed):
@@ -63,27 +68,33 @@ def encode(value: Any, tables: bool = True) -> Any:
     if type(value) in (date, datetime):
         return {type(value).__name__: value.isoformat()}
     if hasattr(value, "__array__"):
-        return _encode_array(np.asarray(value))
+        return _encode_array(np.asarray(value), packed)
     return {"other": type(value).__name__}
 
 
-def _encode_array(array: np.ndarray) -> Any:
+def _encode_array(array: np.ndarray, packed: bool) -> Any:
     array = np.real_if_close(array)
     if array.dtype.kind == "c":
         return {"other": "complex number"}
     if array.ndim == 0 and isinstance(array.item(), (str, numbers.Real)):
         return encode(array.item())
-    if array.dtype.kind in DTYPES:
-        return {"array": array.ravel().tolist(), "shape": array.shape, "kind": array.dtype.kind}
+    form = {"shape": array.shape, "kind": (kind := array.dtype.kind)}
+    if packed and kind in "fi":
+        return {"bytes": base64.b64encode(array.astype(DTYPES[kind]).tobytes()).decode()} | form
+    if kind in DTYPES:
+        return {"array": array.ravel().tolist()} | form
     return encode(array.tolist()) if array.ndim else {"other": str(array.dtype)}
 
 
 def decode(data: Any) -> Any:
     """The inverse of `encode`. Malformed data raises, and never runs anything."""
     if isinstance(data, list):
-        return [decode(item) for item in data]
+        return [item if type(item) in PLAIN else decode(item) for item in data]
     if not isinstance(data, dict):
         return data
+    if "bytes" in data:
+        kind = {"f": np.float64, "i": np.int64}[data["kind"]]
+        return np.frombuffer(base64.b64decode(data["bytes"]), kind).reshape(data["shape"]).copy()
     if "array" in data:
         items = data["array"]
         if data["kind"] == "U":

@@ -12,7 +12,7 @@ DTYPES = re.compile(
 
 
 def is_table(value: Any) -> bool:
-    return _is_one_of(value, "DataFrame", "Series")
+    return hasattr(type(value), "iloc") and _is_one_of(value, "DataFrame", "Series")
 
 
 def is_scalar(value: Any) -> bool:

@@ -47,4 +47,4 @@ def apply_view(view: str, value: Any, case: Case) -> Any:
     value, (args, kwargs) = pickle.loads(pickle.dumps((value, case)))  # Faster than deepcopy.
     with warnings.catch_warnings(), np.errstate(all="ignore"):
         warnings.simplefilter("ignore")
-        return decode(encode(compiled(view)(value, *args, **kwargs)))
+        return decode(encode(compiled(view)(value, *args, **kwargs), packed=True))

@@ -18,7 +18,6 @@ import numpy.random
 from coursekit.checks.attempt import Job, Namespace, define, replaced, run_job
 from coursekit.checks.public import PublicCheck
 from coursekit.checks.reach import home_of, reached_names
-from coursekit.notebook.code import as_python, compiles
 from coursekit.replay.bindings import Bindings
 from coursekit.replay.outputs import Outputs, Stream
 from coursekit.replay.program import Step
@@ -50,7 +49,7 @@ class Kernel:
         random.seed(0)
         numpy.random.seed(0)
 
-    async def cell(self, step: Step, lost: dict[int, str]) -> Any:
+    async def cell(self, step: Step, python: str | None, lost: dict[int, str]) -> Any:
         """Run a cell. `lost` holds its statements that hung or crashed an earlier process."""
         shell, self.lost, self.started = self.shell, lost, 0
         outputs = shell.outputs = Outputs(self.output_limit * step.shown)
@@ -60,7 +59,7 @@ class Kernel:
             self.formatter.active_types = types
         if step.job:
             run_job(step.job, self.namespace, fatal=(MemoryError,))
-        python, error = self._python(step.source)
+        python, error = self._translated(step.source, python)
         result = await shell.run_cell_async(
             step.source, True, transformed_cell=python, preprocessing_exc_tuple=error
         )
@@ -123,9 +122,8 @@ class Kernel:
             with replaced(home, right):
                 yield home
 
-    def _python(self, source: str) -> tuple[str, Any]:
+    def _translated(self, source: str, python: str | None) -> tuple[str, Any]:
         """IPython's translation is slow, and does nothing to Python that is not a lone word."""
-        python = as_python(source) if self.bindings or compiles(source) else None
         if python and ("\n" in python.strip() or "(" in python):
             return python, None
         try:

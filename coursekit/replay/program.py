@@ -69,8 +69,7 @@ def as_written(
     An exercise with several checks is judged at the notebook's own and at the last. With `hurried`,
     long experiments may still be passed over.
     """
-    placed = outline.place(cells)
-    if not lost or only_defines(placed, outline):
+    if not lost or only_defines(placed := outline.place(cells), outline):
         return
     everything = any(leans_on_state(name, placed, outline) for name in lost)
     spare = experiments(placed, outline) if hurried else set()

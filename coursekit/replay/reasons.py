@@ -108,7 +108,7 @@ def _is_misread(placed: Placed) -> bool:
 
 
 def _is_definition(statement: ast.stmt) -> bool:
-    """An import, a constant, or a function that keeps nothing from one call to the next."""
+    """An import, a constant, or a function or class that keeps nothing between calls."""
     match statement:
         case ast.Import(names) | ast.ImportFrom(names=names):
             return all(alias.name != "*" for alias in names)
@@ -120,6 +120,10 @@ def _is_definition(statement: ast.stmt) -> bool:
                 any(isinstance(n, CHANGEABLE) for each in defaults for n in ast.walk(each))
                 or any(_keeps_state(node, name) for node in ast.walk(statement))
             )
+        case ast.ClassDef(name=name, body=body, keywords=[], decorator_list=[]):
+            return all(map(_is_definition, body)) and not any(
+                _keeps_state(node, name) or _reaches_class(node) for node in ast.walk(statement)
+            )
     return False
 
 
@@ -128,6 +132,13 @@ def _keeps_state(node: ast.AST, function: str) -> bool:
         case ast.Attribute(ast.Name(owner)):
             return owner == function
     return isinstance(node, ast.Global)
+
+
+def _reaches_class(node: ast.AST) -> bool:
+    match node:
+        case ast.Attribute(attr="__class__") | ast.Name("type" | "cls" | "setattr"):
+            return True
+    return False
 
 
 def _meanings(definition: ast.stmt) -> list[tuple[str, object]]:
@@ -139,6 +150,6 @@ def _meanings(definition: ast.stmt) -> list[tuple[str, object]]:
             ]
         case ast.ImportFrom(module, names):
             return [(alias.asname or alias.name, f"{module}.{alias.name}") for alias in names]
-        case ast.FunctionDef(name=name) | ast.Assign([ast.Name(name)]):
+        case ast.FunctionDef(name=name) | ast.ClassDef(name=name) | ast.Assign([ast.Name(name)]):
             return [(name, definition)]
     return []

@@ -10,7 +10,7 @@ from collections.abc import Callable
 from typing import IO, Any, Protocol, Self
 
 from coursekit.checks.attempt import Attempt, Job
-from coursekit.notebook.code import DEFINITION
+from coursekit.notebook.code import DEFINITION, as_python, compiles
 from coursekit.replay.outputs import Output
 from coursekit.replay.program import Program, Step
 
@@ -133,7 +133,7 @@ class Session:
         else:
             start = time.monotonic()
             try:
-                outputs = self._ask("cell", (step, lost), _read_outputs)
+                outputs = self._ask("cell", (step, self._python(step), lost), _read_outputs)
             except _Lost as error:
                 at = self.notices.get("at")
                 lost[at if isinstance(at, int) and at not in lost else WHOLE_CELL] = str(error)
@@ -143,6 +143,10 @@ class Session:
         self.outputs.setdefault(number, outputs)
         if step.given and (error_text := first_error(outputs)):
             raise SetupFailed(last_line(error_text))
+
+    def _python(self, step: Step) -> str | None:
+        """Found here, where it is already known, and not again in each kernel."""
+        return as_python(step.source) if self.program.forgiven or compiles(step.source) else None
 
     def _error_in_definition(self, name: str) -> str:
         for number in reversed(range(self.done)):

@@ -10,12 +10,14 @@ import traceback
 from collections.abc import Awaitable, Callable
 from typing import Any, cast
 
+import IPython.core.logger  # noqa: F401  And this.
 import numpy as np
 from IPython.core.compilerop import CachingCompiler
 from IPython.core.displayhook import DisplayHook
 from IPython.core.displaypub import DisplayPublisher
 from IPython.core.interactiveshell import ExecutionResult, InteractiveShell
 from IPython.core.magic import needs_local_scope, no_var_expand
+from matplotlib import pyplot
 from matplotlib.figure import Figure
 from traitlets.config import Config
 
@@ -119,6 +121,7 @@ def warm_shell() -> Shell:
         colors="nocolor",
     )
     shell.enable_matplotlib("inline")
+    pyplot.uninstall_repl_displayhook()  # It draws each figure for a window that is not there.
     cast(Any, shell.display_formatter).formatters["image/png"].for_type(Figure, png)
     timeit = cast(Any, shell.find_line_magic("timeit"))
 
