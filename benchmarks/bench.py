@@ -1,6 +1,8 @@
 """A scratch course, and a stopwatch for the commands that are run in it."""
 
+import argparse
 import contextlib
+import json
 import os
 import shutil
 import subprocess
@@ -13,11 +15,15 @@ from pathlib import Path
 
 from nbgrader.api import Assignment, BaseCell, Grade, SubmittedAssignment, SubmittedNotebook
 
+from course_utils.authoring.assigned import assigned_topic
+from course_utils.checks.scored import Scored
+from course_utils.cli.common import NEEDS_A_PERSON
 from course_utils.course import Course
 from course_utils.term.setup import init
-from course_utils.term.simulate import simulate
+from course_utils.term.simulate import answered, simulate
 
 BIN = Path(sys.executable).parent
+Options = argparse.Namespace
 Scores = dict[str, dict[str, float | None]]
 
 
@@ -38,6 +44,7 @@ class Bench:
     root: Path
     assignment: str
     peak_mb: float = 0  # The resident memory of the last command's largest process.
+    busy: float = 0  # The processor time of all its processes.
 
     def time(self, *commands: str) -> float:
         """Seconds from starting these commands, side by side, until the last has ended."""
@@ -57,11 +64,15 @@ class Bench:
             ]
             ends = [os.wait4(process.pid, 0) for process in running]
             seconds = time.perf_counter() - start
-            if any(status for _, status, _ in ends):
+            if {os.waitstatus_to_exitcode(status) for _, status, _ in ends} - {0, NEEDS_A_PERSON}:
                 log.seek(0)
                 raise SystemExit(f"{commands} failed:\n{log.read()[-3000:]}")
         self.peak_mb = ends[0][2].ru_maxrss / 1024
+        self.busy = sum(usage.ru_utime + usage.ru_stime for _, _, usage in ends)
         return seconds
+
+    def best(self, command: str, of: int = 3) -> float:
+        return min(self.time(command) for _ in range(of))
 
     def scores(self) -> Scores:
         return automatic_scores(Course.open(self.root), self.assignment)
@@ -94,16 +105,55 @@ def scratch() -> Iterator[Path]:
         yield Path(folder, "course")
 
 
-def simulated(root: Path, assignment: str, students: int) -> Bench:
+def simulated(root: Path, assignment: str, students: int, trained: bool = False) -> Bench:
+    """A made-up class. Everyone has solved the scored challenges, or everyone left them blank."""
     (name,) = init(root, [assignment])
-    simulate(Course.open(root), name, students)
+    simulate(course := Course.open(root), name, students)
+    (topic,) = course.topics([name])
+    stubs = sources(course.path("release", name) / f"{topic[1]}.ipynb")
+    scored = {
+        exercise.name: exercise.source if trained else stubs[exercise.name]
+        for exercise in assigned_topic(course, *topic).asked.values()
+        if isinstance(exercise, Scored)
+    }
+    for path in root.glob("submitted/*/*/*.ipynb") if scored else []:
+        notebook = answered(json.loads(path.read_bytes()), scored)
+        path.write_text(json.dumps(notebook, indent=1))
     bench = Bench(root, name)
     bench.register()
     return bench
 
 
+def sources(path: Path) -> dict[str, str]:
+    """The text of each answer cell of a notebook, by its id."""
+    roles = [(c["metadata"].get("nbgrader", {}), c) for c in json.loads(path.read_bytes())["cells"]]
+    return {role["grade_id"]: "".join(c["source"]) for role, c in roles if role.get("solution")}
+
+
+def row(label: str, ours: float, theirs: float | None = None, note: str = "") -> None:
+    versus = f"{theirs:8.2f} s {theirs / ours:6.1f} times" if theirs else ""
+    print(f"{label:<52} {ours:7.2f} s {versus} {note}".rstrip(), flush=True)
+
+
+def race(bench: Bench, label: str) -> tuple[float, float]:
+    """The times of `course grade` and of unmodified nbgrader, each on the whole class."""
+    stock = bench.copy("stock", stock=True)
+    fast = bench.time(f"course grade {bench.assignment}")
+    slow = stock.time(f"nbgrader autograde {bench.assignment}")
+    require_equal(bench.scores(), stock.scores())
+    row(label, fast, slow)
+    return fast, slow
+
+
 def require_equal(ours: Scores, theirs: Scores) -> None:
-    """Every student whom the other grader graded has the same points in every cell."""
-    differing = [student for student in theirs if ours.get(student) != theirs[student]]
+    """Every student whom the other grader graded has the same points in every cell.
+
+    Where a missing module is no fault of theirs, we give no score and nbgrader gives 0.
+    """
+
+    def points(scores: Scores, student: str) -> dict[str, float]:
+        return {cell: score or 0 for cell, score in scores.get(student, {}).items()}
+
+    differing = [student for student in theirs if points(ours, student) != points(theirs, student)]
     if differing or not theirs:
         raise SystemExit(f"The points differ for {differing}.")

@@ -1,11 +1,14 @@
 """The marking page in Chromium: from the key that moves on, until the next answer is drawn."""
 
+import contextlib
 import json
 import random
 import re
 import shutil
 import subprocess
+import time
 from collections.abc import Iterator
+from typing import Any
 
 from playwright.sync_api import sync_playwright
 
@@ -31,23 +34,35 @@ def vary_written_answers(bench: Bench) -> None:
         path.write_text(text.replace(WRITTEN, f"{answer} $x^2 + 1$"), encoding="utf-8")
 
 
-def waits(bench: Bench, answers: int) -> Iterator[float]:
-    """The seconds waited for each next answer, by a marker who reads for a third of a second."""
+@contextlib.contextmanager
+def served(bench: Bench) -> Iterator[str]:
+    """The page's address, once `course mark` is listening."""
     command = [str(BIN / "course"), "mark", bench.assignment, "--no-browser"]
-    with subprocess.Popen(command, cwd=bench.root, stdout=subprocess.PIPE, text=True) as server:
+    pipes: dict[str, Any] = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+    with subprocess.Popen(command, cwd=bench.root, text=True, **pipes) as server:
         try:
             assert server.stdout
             (url,) = re.findall(r"http://\S+", server.stdout.readline())
-            with sync_playwright() as playwright:
-                browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-                page = browser.new_page()
-                page.goto(url)
-                page.wait_for_selector("#answer p")
-                for _ in range(answers):
-                    page.wait_for_timeout(300)
-                    page.keyboard.press("1")
-                    page.evaluate(f"void (window.waited = ({STOPWATCH})())")
-                    page.keyboard.press("n")
-                    yield page.evaluate("window.waited") / 1000
+            yield url
         finally:
             server.terminate()
+
+
+def wait_for_the_page(bench: Bench) -> float:
+    start = time.perf_counter()
+    with served(bench):
+        return time.perf_counter() - start
+
+
+def waits(bench: Bench, answers: int) -> Iterator[float]:
+    """The seconds waited for each next answer, by a marker who reads for a third of a second."""
+    with served(bench) as url, sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+        page.goto(url)
+        page.wait_for_selector("#answer p")
+        for _ in range(answers):
+            page.wait_for_timeout(300)
+            page.keyboard.press("1")
+            page.evaluate(f"void (window.waited = ({STOPWATCH})())")
+            page.keyboard.press("n")
+            yield page.evaluate("window.waited") / 1000

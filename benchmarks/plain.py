@@ -1,13 +1,15 @@
-"""An ordinary nbgrader assignment: 10 exercises with 20 hidden cases each, and 6 figures."""
+"""Ordinary nbgrader assignments, each with a made-up class."""
 
+import json
 import random
+import shutil
 from pathlib import Path
 from typing import Any
 
 import nbformat
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from benchmarks.bench import Bench
+from benchmarks.bench import Bench, sources
 from course_utils.term.simulate import answered
 
 SET_UP = "import matplotlib.pyplot as plt\nimport numpy as np\nfrom scipy import stats"
@@ -30,6 +32,7 @@ KERNEL = {"kernelspec": {"name": "python3", "display_name": "Python 3", "languag
 
 
 def plain_course(root: Path, students: int) -> Bench:
+    """10 exercises with 20 hidden cases each, and 6 figures."""
     cells = [new_code_cell(SET_UP, metadata=_role("set-up", locked=True))]
     for n in range(2, 12):
         answer = ANSWER.format(n=n, body=RIGHT.format(n=n))
@@ -52,6 +55,22 @@ def plain_course(root: Path, students: int) -> Bench:
             for n, body in bodies.items()
         }
         _write(root / f"submitted/s{student:05}/plain/moments.ipynb", answered(release, answers))
+    return bench
+
+
+def borrowed_course(root: Path, source: Path, students: int) -> Bench:
+    """An assignment of another course. Each student has nine in ten of its own solutions."""
+    name = shutil.copytree(source, root / "source" / source.name).name
+    (root / "nbgrader_config.py").write_text("")
+    bench = Bench(root, name)
+    bench.register()
+    for student in range(students):
+        rng = random.Random(student)
+        folder = shutil.copytree(root / "release" / name, root / f"submitted/s{student:05}" / name)
+        for path in folder.glob("*.ipynb"):
+            solved = sources(source / path.name).items()
+            answers = {cell: f"{text}\n# {student}" for cell, text in solved if rng.random() < 0.9}
+            path.write_text(json.dumps(answered(json.loads(path.read_bytes()), answers)))
     return bench
 
 
