@@ -30,7 +30,13 @@ lint: $(VENV)/.has-dev
 benchmark: $(VENV)/.has-dev
 	"$(BIN)/python" -m benchmarks $(ARGS)
 
+# uv installs many times as fast as pip, but knows nothing of a mirror that pip is set to use.
+# Confined code cannot save what it compiles, so the tests have everything compiled first.
+INSTALL = install --quiet -c constraints.txt
+PROJECT = -e ".$(if $(filter base,$*),,[$*])"
 $(VENV)/.has-%: pyproject.toml constraints.txt
 	test -x "$(BIN)/python" || "$(PYTHON)" -m venv "$(VENV)"
-	"$(BIN)/python" -m pip install --quiet -c constraints.txt -e ".$(if $(filter base,$*),,[$*])"
+	"$(BIN)/python" -m pip $(INSTALL) uv
+	"$(BIN)/uv" pip $(INSTALL) $(PROJECT) --python "$(BIN)/python" $(if $(filter base,$*),,--compile-bytecode) \
+		|| "$(BIN)/python" -m pip $(INSTALL) $(PROJECT)
 	touch $@

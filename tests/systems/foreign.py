@@ -35,13 +35,8 @@ def resolved(platform):
 
     pip cannot say, since even with `--platform` it reads markers as this system's.
     """
-
-    def install_uv(folder):
-        run(sys.executable, "-m", "pip", "install", "-q", "--target", folder, "uv", cwd=CACHE)
-
     said = run(
-        cached("uv", install_uv) / "bin" / "uv",
-        *("pip", "compile", "-q", "--no-header", "--no-annotate", "--only-binary=:all:"),
+        *("uv", "pip", "compile", "-q", "--no-header", "--no-annotate", "--only-binary=:all:"),
         *("--python-platform", platform, "--python-version", PYTHON, "--python", sys.executable),
         *("-c", "constraints.txt", "pyproject.toml"),
         cwd=ROOT,
