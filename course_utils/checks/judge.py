@@ -36,7 +36,7 @@ def judge(
     suite: Suite,
     names: Iterable[str],
     runner: Runner,
-    fresh: Runner,
+    second_runner: Runner,
     known: dict[str, Verdict] | None = None,
 ) -> dict[str, Verdict]:
     """Verdicts on the named exercises, added to those already `known`.
@@ -56,15 +56,8 @@ def judge(
         causes = [other for other in first.calls if other in verdicts and verdicts[other].share < 1]
         if first.share < 1 and causes:
             reference = "\n".join(suite[cause].reference for cause in causes)
-            # What the wrong function left behind, as in a cache, could spoil a second try. So one
-            # that fails for no known reason is repeated afresh. Training is too slow to repeat.
-            at_once = runner is not fresh and not suite[name].first_job.budget
-            for each in [runner, fresh] if at_once else [fresh]:
-                run = partial(each.run, reference=reference, replacing=tuple(causes))
-                again = suite[name].second_verdict(run)
-                if again.share == 1 or again.mistake or not again.attempted:
-                    break
-            verdicts[name] = _second_verdict(first, again, causes)
+            run = partial(second_runner.run, reference=reference, replacing=tuple(causes))
+            verdicts[name] = _second_verdict(first, suite[name].second_verdict(run), causes)
     return verdicts
 
 

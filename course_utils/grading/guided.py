@@ -2,6 +2,7 @@
 
 import contextlib
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 from course_utils.checks.judge import Suite, judge
 from course_utils.grading.master import Master, Tested
@@ -14,6 +15,7 @@ from coursekit.notebook.repair import Repaired
 from coursekit.replay.floor import Verdicts, best_verdicts
 from coursekit.replay.outputs import Output
 from coursekit.replay.program import forgiving
+from coursekit.replay.reasons import only_defines
 from coursekit.replay.session import Session
 
 UNLEARNED = "it scores well with its training labels shuffled, so it has not learned from them"
@@ -44,7 +46,8 @@ class GuidedMaster(Master):
         limit = int(sandbox.limits.output_kb * 1000)
         session = Session(sandbox.start, forgiving(repaired.mended, self.outline), limit)
         jobs = {name: test.first_job for name, test in self.suite.items()}
-        verdicts = best_verdicts(session, cells, self.outline, jobs, self._judge, known)
+        judging = partial(self._judge, only_defines(self.outline.place(cells), self.outline))
+        verdicts = best_verdicts(session, cells, self.outline, jobs, judging, known)
         # A first attempt is on the public cases.
         failures = {
             TEST_PREFIX + name: "\n".join(
@@ -72,9 +75,12 @@ class GuidedMaster(Master):
             ]
         return Tested(scores, outputs, obstacles, verdicts)
 
-    def _judge(self, session: Session, names: list[str], known: Verdicts) -> Verdicts:
-        with session.twin() as second:
-            return judge(self.suite, names, session, second, known)
+    def _judge(
+        self, stateless: bool, session: Session, names: list[str], known: Verdicts
+    ) -> Verdicts:
+        """What a wrong function left behind, as in a cache, must not spoil a second try."""
+        with session.twin() as fresh:
+            return judge(self.suite, names, session, session if stateless else fresh, known)
 
     def _rendered(self, repaired: Repaired, sandbox: Sandbox, limit: int) -> Session:
         """Every cell, run for its figures apart from the judging, so that no score can change."""
