@@ -10,6 +10,8 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+PACKED = (".gz", ".npz", ".zip")  # To compress these again takes time and gains nothing.
+
 
 def digest(value: Any) -> str:
     """A short fingerprint of bytes, or of anything that JSON can hold."""
@@ -33,11 +35,11 @@ def write_zip(path: Path, entries: Iterable[tuple[str, bytes]]) -> None:
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
         for name, content in entries:
-            archive.writestr(name, content)
+            archive.writestr(name, content, zipfile.ZIP_STORED if name.endswith(PACKED) else None)
     write(path, packed.getvalue())
 
 
-def write_folder(folder: Path, contents: dict[str, bytes], keep_old_as: Path | None = None) -> None:
+def write_folder(folder: Path, contents: dict[str, bytes]) -> None:
     """Replace a folder. Whenever this is stopped, the folder is whole or absent."""
     new, old = (folder.with_name(f".{folder.name}.{age}") for age in ("new", "old"))
     for leftover in (new, old):
@@ -47,6 +49,6 @@ def write_folder(folder: Path, contents: dict[str, bytes], keep_old_as: Path | N
         (new / name).parent.mkdir(parents=True, exist_ok=True)
         (new / name).write_bytes(data)
     if folder.exists():
-        os.renames(folder, keep_old_as or old)
+        folder.rename(old)
     os.replace(new, folder)
     shutil.rmtree(old, ignore_errors=True)

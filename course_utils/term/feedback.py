@@ -11,6 +11,7 @@ from course_utils.course import Course
 from course_utils.gradebook.origin import Origin
 from course_utils.gradebook.standing import Standing
 from course_utils.grading.master import Master
+from course_utils.parallel import side_by_side
 from course_utils.term.diagnoses import diagnosed
 from course_utils.term.feedback_page import Feedback, feedback_for
 from course_utils.term.feedback_zip import FeedbackZip
@@ -82,6 +83,7 @@ def write_feedback(course: Course, assignment: str, students: list[str] | None =
     folders = {s: course.path("submitted", assignment, s) for s in standings.students}
     origins = {s: _own_origin(each, folders[s]) for s, each in standings.students.items()}
     addresses = {student: hub_address(folder) for student, folder in folders.items()}
+    on_hub = {student for student, each in addresses.items() if each and each.notebooks}
     zipping = any(origin.platform for origin in origins.values())
     result = Written(
         assignment,
@@ -90,23 +92,33 @@ def write_feedback(course: Course, assignment: str, students: list[str] | None =
         on_hub=any(addresses.values()),
         zipped=FeedbackZip(origins),
     )
+    wanted, paged = set(students or standings.students), []
     for student, standing in standings.students.items():
-        folder, address = course.path("feedback", assignment, student), addresses[student]
-        wanted, on_hub = not students or student in students, bool(address and address.notebooks)
         if not (standing.has_scores or standing.status == "set-aside"):
-            shutil.rmtree(folder, ignore_errors=True)  # A page on an earlier attempt would mislead.
-            result.ungraded += [student] * (wanted and standing.status == "ungraded")
-        elif wanted or zipping:
-            feedback = feedback_for(course, standings, standing, masters)
-            if zipping and (origins[student].platform or not on_hub):
-                result.zipped.add(feedback)
-            if wanted:
-                _write(folder, feedback, address)
-                result.pages += len(masters) * standing.has_scores
-                result.unmarked += [student] * (standing.status == "unmarked")
-                result.held += [student] * (standing.has_scores and bool(standing.held))
-                result.set_aside += [student] * (not standing.has_scores)
-                result.not_on_hub += [student] * (result.on_hub and not (on_hub or zipping))
+            # A page on an earlier attempt would mislead.
+            shutil.rmtree(course.path("feedback", assignment, student), ignore_errors=True)
+            result.ungraded += [student] * (student in wanted and standing.status == "ungraded")
+        elif student in wanted or zipping:
+            paged.append(student)
+
+    def write(student: str) -> dict[str, bytes] | None:
+        """The result is their part of the zip, if it is for them."""
+        feedback = feedback_for(course, standings, standings.students[student], masters)
+        if student in wanted:
+            _write(course.path("feedback", assignment, student), feedback, addresses[student])
+        is_zipped = zipping and (origins[student].platform or student not in on_hub)
+        return result.zipped.files_for(feedback) if is_zipped else None
+
+    for student, found in zip(paged, side_by_side(write, paged), strict=True):
+        standing = standings.students[student]
+        if found is not None:
+            result.zipped.add(standing, found)
+        if student in wanted:
+            result.pages += len(masters) * standing.has_scores
+            result.unmarked += [student] * (standing.status == "unmarked")
+            result.held += [student] * (standing.has_scores and bool(standing.held))
+            result.set_aside += [student] * (not standing.has_scores)
+            result.not_on_hub += [student] * (result.on_hub and not (student in on_hub or zipping))
     archive = result.folder / f"{assignment}.zip"
     archive.unlink(missing_ok=True)
     if result.zipped.entries:

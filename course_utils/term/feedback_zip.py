@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import PurePosixPath
 
 from course_utils.gradebook.origin import Origin
+from course_utils.gradebook.standing import Standing
 from course_utils.grading.intake import NOTEBOOK_NAME
 from course_utils.term.feedback_page import Feedback
 
@@ -23,11 +24,10 @@ class FeedbackZip:
     def __post_init__(self) -> None:
         self.platforms = {each.platform for each in self.origins.values() if each.reply_to}
 
-    def add(self, feedback: Feedback) -> None:
+    def files_for(self, feedback: Feedback) -> dict[str, bytes]:
         student, group = feedback.standing.student, feedback.standing.group
         if not self.platforms:
-            self.entries |= _pages(feedback, f"{student}/")
-            return
+            return _pages(feedback, f"{student}/")
         # Both platforms give a file that is sent to one member of a group to every member.
         members = group.members if group else [student]
         feedback, found = replace(feedback, shared=len(members) > 1), dict[str, bytes]()
@@ -36,11 +36,14 @@ class FeedbackZip:
                 found |= _for_canvas(feedback, origin.reply_to)
             elif origin.reply_to:
                 found |= _pages(feedback, origin.reply_to)
+        return found
+
+    def add(self, standing: Standing, found: dict[str, bytes]) -> None:
         self.entries |= found
         if not found:
-            self.left_out.append(student)
-        elif group and feedback.shared:
-            self.groups.append(group.name)
+            self.left_out.append(standing.student)
+        elif self.platforms and standing.group and standing.group.members[1:]:
+            self.groups.append(standing.group.name)
 
 
 def _pages(feedback: Feedback, prefix: str) -> dict[str, bytes]:
