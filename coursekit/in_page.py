@@ -17,7 +17,6 @@ from typing import Any
 
 from coursekit.checker import examine
 from coursekit.checks.attempt import CappedText
-from coursekit.checks.reach import reached_names
 from coursekit.checks.sheet import SUFFIX, Sheet
 from coursekit.notebook.cells import Role
 from coursekit.notebook.code import names_in
@@ -58,8 +57,7 @@ class Builtins(dict[str, Any]):
 
 class Page:
     def __init__(self, notebook: str) -> None:
-        self.path = Path(notebook + SUFFIX)
-        self.outline = Sheet.load(self.path, only=()).outline
+        self.sheet = Sheet.load(Path(notebook + SUFFIX))
 
     def reply(self, request: str) -> str:
         """From JSON with `name` and `answers`, to JSON with `needs` or else a verdict."""
@@ -75,10 +73,10 @@ class Page:
         return json.dumps({"status": status, "text": text, "printed": printed.getvalue()})
 
     def _check(self, name: str, answers: dict[str, str], printed: CappedText) -> tuple[str, str]:
-        if name not in self.outline.slots:
+        if name not in self.sheet.outline.slots:
             raise Broken("The book has changed since this page was opened. Reload the page.")
         namespace = {"__name__": "__main__", "__builtins__": Builtins()}
-        for cell in self.outline.cells:
+        for cell in self.sheet.outline.cells:
             source = answers.get(cell.grade_id, cell.source)
             if cell.grade_id == name:
                 with contextlib.redirect_stdout(printed), contextlib.redirect_stderr(printed):
@@ -87,8 +85,7 @@ class Page:
             if cell.is_code and cell.role in (Role.GIVEN, Role.ANSWER):
                 with contextlib.redirect_stdout(CappedText(0)):
                     _run_earlier(cell.grade_id, source, namespace)
-        sheet = Sheet.load(self.path, only={name, *reached_names(name, namespace)})
-        verdict = examine(sheet, name, namespace)
+        verdict = examine(self.sheet, name, namespace)
         return verdict.status, str(verdict)
 
 

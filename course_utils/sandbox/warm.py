@@ -207,10 +207,7 @@ def _end(child: int, root: Path) -> None:
 def _remove(folder: Path) -> None:
     try:
         shutil.rmtree(folder)
-    except (
-        OSError,
-        RecursionError,
-    ):  # Student code can make folders that are locked, or very deep.
+    except (OSError, RecursionError):  # Student code can lock folders, or nest them very deep.
         for command in (["chmod", "-R", "u+rwx"], ["rm", "-rf"]):
             subprocess.run([*command, folder], capture_output=True)
 

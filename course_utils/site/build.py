@@ -15,10 +15,10 @@ from course_utils.site import work
 from course_utils.site.api import Api, api_of
 from course_utils.site.book import Chapter, in_parts, read_chapters
 from course_utils.site.cells import Body
-from course_utils.site.glossary import Term, glossary
+from course_utils.site.glossary import glossary
 from course_utils.site.kit import kit_of
 from course_utils.site.links import relinked
-from course_utils.site.prose import Prose, slug
+from course_utils.site.prose import Prose
 from course_utils.site.samples import Sample, samples
 from course_utils.site.search import Index
 from course_utils.site.spoilers import refuse_answers_in_support
@@ -141,11 +141,8 @@ def _work(site: Site, chapter: Chapter, body: Body) -> dict[str, Any]:
 
 
 def _add_glossary(site: Site) -> None:
-    def address(term: Term) -> str:
-        return term.chapter.url() + (f"#{slug(term.section)}" if term.section else "")
-
-    prose = Prose()
-    html = prose.render(glossary(site.chapters, address) or "No chapter lists its terms.")
+    prose, markdown = Prose(), glossary(site.chapters, site.index.address)
+    html = prose.render(markdown or "No chapter lists its terms.")
     site.add_page("glossary.html", "glossary.html", prose=prose, html=html)
 
 

@@ -21,7 +21,7 @@ from course_utils.site.play import Playthings
 from course_utils.site.prose import Prose
 from course_utils.site.rewording import reworded
 from course_utils.site.templating import TEMPLATES
-from course_utils.site.work import Slot, plain_stub
+from course_utils.site.work import Slot, plain_stub, unprompted
 from coursekit import practice
 from coursekit.notebook.outline import TEST_PREFIX
 
@@ -75,7 +75,7 @@ class Body:
         return self.prose.render(source)
 
     def _question(self, cell: NotebookNode) -> Markup:
-        stub = self._source(self._stub(cell)).replace("YOUR ANSWER HERE", "")
+        stub = unprompted(self._source(self._stub(cell)))
         answer = MARKING.sub("", self._source(cell)).removeprefix("**Model answer.**")
         return self._macros.question(
             grade_id(cell),

@@ -1,13 +1,13 @@
 """The glossary, from the list of terms that ends each notebook."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from course_utils.site.book import Chapter
+from course_utils.site.prose import plain
 
 ENTRY = re.compile(r"^- \*\*(.+?)\*\*(?: \(also ([^()]+)\))?: (.+)$", re.MULTILINE)
-HEADING = re.compile(r"^#{2,3} +(.+)$", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -16,14 +16,18 @@ class Term:
     others: list[str]  # Its other names and spellings.
     meaning: str
     chapter: Chapter
-    section: str | None  # The heading under which it is first in bold. "" is the opening.
+
+    def is_among(self, bold: Iterable[str]) -> bool:
+        """Whether one of these phrases, as plain text, is this term or its plural."""
+        pattern = re.compile(rf"{re.escape(plain(self.name))}(e?s)?", re.IGNORECASE)
+        return any(map(pattern.fullmatch, bold))
 
 
 def terms_of(chapter: Chapter) -> list[Term]:
     texts = [cell.source for cell in chapter.released.cells if cell.cell_type == "markdown"]
-    lesson, _, rest = "\n\n".join(texts).partition("\n## Terms\n")
+    _, _, rest = "\n\n".join(texts).partition("\n## Terms\n")
     return [
-        Term(name, others.split(", ") if others else [], meaning, chapter, _section(name, lesson))
+        Term(name, others.split(", ") if others else [], meaning, chapter)
         for name, others, meaning in ENTRY.findall(rest.partition("\n## ")[0])
     ]
 
@@ -43,11 +47,6 @@ def glossary(chapters: list[Chapter], address: Callable[[Term], str]) -> str:
         also = f" (also {others})" if others else ""
         parts.append(f"**{first.name}**{also}: {said}")
     return "\n\n".join(parts)
-
-
-def _section(name: str, lesson: str) -> str | None:
-    bold = re.search(rf"\*\*{re.escape(name)}(e?s)?\*\*", lesson, re.IGNORECASE)
-    return bold and ["", *HEADING.findall(lesson[: bold.start()])][-1]
 
 
 def _letters(name: str) -> str:

@@ -9,7 +9,6 @@ run and change all of it, download the notebook.
 
 This first piece loads the tools. *Check* runs it for you."""
 
-# No heading may change, since the glossary links to it by its words in the notebook.
 REWORDED = {
     # The heading and its one paragraph. The data's credits come after it, and stay.
     r"(?m)^#+ Before you hand in\s+(?:.+\n?)*": "",

@@ -1,14 +1,13 @@
 """What the book's search looks through, and the libraries that it runs on."""
 
 import json
-import re
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from course_utils.site.api import Api
 from course_utils.site.book import Chapter
 from course_utils.site.code import Function
-from course_utils.site.glossary import terms_of
+from course_utils.site.glossary import Term, terms_of
 from course_utils.site.kit import Module
 from course_utils.site.prose import Section, plain
 
@@ -28,15 +27,22 @@ class Entry:
 @dataclass
 class Index:
     entries: list[Entry] = field(default_factory=list)
+    taught: dict[tuple[str, str], str] = field(default_factory=dict)  # By chapter and term.
+
+    def address(self, term: Term) -> str:
+        """Of the section in which it is first in bold."""
+        return self.taught.get((term.chapter.url(), term.name), term.chapter.url())
 
     def add_chapter(self, chapter: Chapter, sections: list[Section], api: Api) -> None:
-        untaught = [[plain(name) for name in [t.name, *t.others]] for t in terms_of(chapter)]
+        untaught = terms_of(chapter)
         opening = f"{chapter.title}: {chapter.question}".removesuffix(": ")
         for section in sections:
             url = f"{chapter.url()}#{section.anchor}".rstrip("#")
             heading = section.title.lstrip("0123456789. ") or chapter.title
-            terms = [names for names in untaught if _is_bold(names[0], section)]
-            untaught = [names for names in untaught if names not in terms]
+            here = [term for term in untaught if term.is_among(section.bold)]
+            untaught = [term for term in untaught if term not in here]
+            self.taught |= {(chapter.url(), term.name): url for term in here}
+            terms = [[plain(name) for name in [term.name, *term.others]] for term in here]
             title, text = section.title or opening, _tidy(" ".join(section.words))
             stressed = [heading, *section.bold]
             self.entries.append(Entry(url, chapter.title, title, text, stressed, terms))
@@ -62,11 +68,6 @@ class Index:
         for function in functions:
             url, summary = f"{page}#{function.name}", _tidy(function.docstring.partition(">>>")[0])
             self.entries.append(Entry(url, f"Reference · {where}", function.name, summary))
-
-
-def _is_bold(name: str, section: Section) -> bool:
-    pattern = re.compile(rf"{re.escape(name)}(e?s)?", re.IGNORECASE)
-    return any(map(pattern.fullmatch, section.bold))
 
 
 def _tidy(text: str) -> str:

@@ -1,7 +1,8 @@
 """The `.checks.json` file that lies beside a notebook: its checks, outline and problems."""
 
+import functools
 import json
-from collections.abc import Container
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -17,9 +18,31 @@ SUFFIX = ".checks.json"
 FORMAT = 2
 
 
+Check = PublicCheck | ScoredCheck
+
+
+class Checks(Mapping[str, Check]):
+    """Each is read when it is first used, since one whose cases hold tables imports pandas."""
+
+    def __init__(self, names: list[str], read: Callable[[str], Check]) -> None:
+        self.names, self.read = names, functools.cache(read)
+
+    def __getitem__(self, name: str) -> Check:
+        return self.read(name)
+
+    def __contains__(self, name: object) -> bool:
+        return name in self.names
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.names)
+
+    def __len__(self) -> int:
+        return len(self.names)
+
+
 @dataclass(frozen=True)
 class Sheet:
-    checks: dict[str, PublicCheck | ScoredCheck]
+    checks: Mapping[str, Check]
     outline: Outline
     practice: str = ""  # Its problems by hand, packed for `coursekit.practice`.
 
@@ -30,8 +53,7 @@ class Sheet:
         return {"format": FORMAT, "cells": cells, "exercises": exercises}
 
     @classmethod
-    def load(cls, path: Path, only: Container[str] | None = None) -> "Sheet":
-        """`only` names the checks to read. One whose cases hold tables imports pandas."""
+    def load(cls, path: Path) -> "Sheet":
         try:
             data = json.loads(path.read_bytes())
         except ValueError as error:
@@ -41,13 +63,14 @@ class Sheet:
         cells = [Cell(*fields, Role(role)) for *fields, role in data.get("cells", [])]  # type: ignore[call-arg]
         # An exercise that is given solved may still use what a later one forbids.
         names = (*data["exercises"], *(c.grade_id for c in cells if c.is_given_solved))
-        checks = {
-            name: ScoredCheck.read(name, entry, names, path.parent.absolute())
-            if "ladder" in entry
-            else PublicCheck.read(name, entry, names)
-            for name, entry in data["exercises"].items()
-            if only is None or name in only
-        }
+        folder = path.parent.absolute()
+
+        def read(name: str) -> Check:
+            if "ladder" in (entry := data["exercises"][name]):
+                return ScoredCheck.read(name, entry, names, folder)
+            return PublicCheck.read(name, entry, names)
+
+        checks = Checks(list(data["exercises"]), read)
         outline = Outline(cells) if "format" in data else _outline_of_format_1(data)
         return cls(checks, outline, data.get("practice", {}).get("problems", ""))
 

@@ -23,7 +23,6 @@ MIXED_UP = {
 FOR_A_NUMBER = {0: ["-{}"], 1: ["_np.eye(len({}))"]}
 SPECIAL = {("^", "**"): "caret", ("//", "/"): "truncation"}
 STARTS = (ast.Assign, ast.Return, ast.Tuple)  # Where the best so far gets its first value.
-REGROUPED = {("-", "+"), ("-", "-"), ("/", "*"), ("/", "/")}
 
 
 def operator_edits(node: ast.AST, scope: Scope) -> Iterator[Edit]:

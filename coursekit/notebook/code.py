@@ -5,6 +5,7 @@ import functools
 import hashlib
 import re
 import symtable
+import threading
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -12,6 +13,7 @@ from typing import Any
 
 UNPARSABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
 DEFINITION = re.compile(r"^(?:async\s+def|def|class)\s+(\w+)", re.MULTILINE)
+_READING = threading.RLock()  # In Python 3.11.7, `ast.parse` can fail when two threads are in it.
 
 
 @dataclass(frozen=True)
@@ -90,7 +92,7 @@ def is_stub(statement: ast.stmt) -> bool:
 
 def _quietly(read: Callable[..., Any], *arguments: Any) -> Any:
     try:
-        with warnings.catch_warnings():
+        with _READING, warnings.catch_warnings():
             warnings.simplefilter("ignore")
             return read(*arguments)
     except UNPARSABLE:

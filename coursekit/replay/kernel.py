@@ -71,10 +71,7 @@ class Kernel:
         if step.given:
             self.given = dict(self.namespace)
         if FIGURES not in lost:
-            if (
-                "matplotlib.pyplot" in sys.modules
-                and sys.modules["matplotlib.pyplot"].get_fignums()
-            ):
+            if (pyplot := sys.modules.get("matplotlib.pyplot")) and pyplot.get_fignums():
                 self.tell({"at": FIGURES})
             shell.events.trigger("post_execute")
             shell.events.trigger("post_run_cell", result)
@@ -140,9 +137,7 @@ class Kernel:
             return None
         self.tell({"at": at})
         error = await run()
-        if (
-            self.bindings
-        ):  # An ordinary test may patch a built-in on purpose, as in mocking `input`.
+        if self.bindings:  # An ordinary test may patch a built-in on purpose, such as `input`.
             builtins.__dict__.update(self.builtins)
             sys.setrecursionlimit(max(sys.getrecursionlimit(), self.recursion_limit))
         if isinstance(error, MemoryError):

@@ -10,7 +10,7 @@ import traceback
 from collections.abc import Awaitable, Callable
 from typing import Any, cast
 
-import IPython.core.logger  # noqa: F401  And this.
+import IPython.core.logger  # noqa: F401  Each kernel would otherwise import it.
 import numpy as np
 from IPython.core.compilerop import CachingCompiler
 from IPython.core.displayhook import DisplayHook

@@ -1,14 +1,12 @@
 """The book in a browser, from a disk and from under a sub-path, with nothing else reachable."""
 
-import functools
-import threading
 import zipfile
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import quote, unquote, urldefrag
 
 import pytest
 
 from course_utils.term.setup import init
+from tests.browser.serving import serving
 from tests.support import ASSIGNMENTS, run
 
 pytestmark = pytest.mark.full
@@ -36,11 +34,6 @@ SURVEY = """async () => {
 }"""
 
 
-class Quiet(SimpleHTTPRequestHandler):
-    def log_message(self, *_):
-        pass
-
-
 @pytest.fixture(scope="module")
 def root(tmp_path_factory):
     root = tmp_path_factory.mktemp("book") / "a course"
@@ -52,10 +45,8 @@ def root(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def addresses(root):
-    with ThreadingHTTPServer(("127.0.0.1", 0), functools.partial(Quiet, directory=root)) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield {"disk": root.as_uri(), "server": f"http://127.0.0.1:{server.server_port}"}
-        server.shutdown()
+    with serving(root) as server:
+        yield {"disk": root.as_uri(), "server": server.url}
 
 
 def confine(page, base):

@@ -1,17 +1,15 @@
 """Exercises in the book's pages, served under a sub-path with a runtime of its own."""
 
-import functools
 import json
 import re
 import shutil
-import threading
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
 from course_utils.checks.scored import Scored
 from course_utils.term.setup import init
 from tests.browser.runtime import runtime_folder
+from tests.browser.serving import serving
 from tests.support import ASSIGNMENTS, Classroom, code, run
 
 pytestmark = [pytest.mark.full, pytest.mark.xdist_group("work")]
@@ -20,13 +18,6 @@ START = "00-start/start.html"
 RIGHT = "def accuracy(predicted, actual):\n    return np.mean(predicted == actual)"
 LACKS = re.compile("This needs (scipy|pandas|scikit-learn),")
 LIBRARIES = re.compile(r"scipy|sklearn|pandas|\bpd\.")
-
-
-class Handler(SimpleHTTPRequestHandler):
-    """It is also the browsers' proxy, and has no other host's pages."""
-
-    def log_message(self, *_):
-        self.server.asked.append(self.path)
 
 
 @pytest.fixture(scope="module")
@@ -40,12 +31,9 @@ def root(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def server(root):
-    handler = functools.partial(Handler, directory=root / "web")
-    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
-        server.asked, server.book = [], f"http://127.0.0.1:{server.server_port}/a%20book/"
-        threading.Thread(target=server.serve_forever, daemon=True).start()
+    with serving(root / "web") as server:
+        server.book = f"{server.url}/a%20book/"
         yield server
-        server.shutdown()
 
 
 @pytest.fixture(params=["chromium", "firefox"])
@@ -148,9 +136,10 @@ def test_every_exercise_that_needs_only_numpy(page, root, server, assignment, re
         assert said.startswith(f"✓ {name}"), said
         tried = ((each.hint, checked(page, name, each.source)) for each in exercise.mistakes)
         # A failure also checks the answers that this one calls, which may need a package.
-        hint, said = next((pair for pair in tried if not LACKS.match(pair[1])), ("", ""))
-        assert hint in said, name
-        (passed if hint else lacking).append(name)
+        if first := next((pair for pair in tried if not LACKS.match(pair[1])), None):
+            hint, said = first
+            assert said.startswith(f"✗ {name}") and hint in said, said
+        (passed if first else lacking).append(name)
         editor(page, name).fill(exercise.source)
     record_property("in the page", f"{len(passed)} passed, {' '.join(lacking)} lack a package")
     cells = ["".join(cell["source"]) for cell in room.solved()["cells"] if "outputs" in cell]

@@ -1,5 +1,6 @@
 """What ends each notebook, and the pages that are made from it. Run this file to write the glossary."""
 
+import itertools
 import re
 
 import pytest
@@ -9,6 +10,7 @@ from course_utils.authoring.shorter import shortened
 from course_utils.course import Course
 from course_utils.gradebook.rubric import Rubric
 from course_utils.site.book import read_chapters
+from course_utils.site.cells import Body
 from course_utils.site.glossary import glossary, terms_of
 from coursekit.notebook.cells import Role, read_cells
 from tests.support import ASSIGNMENTS, ROOT
@@ -35,7 +37,9 @@ def test_every_term_is_in_bold_in_the_notebook_that_lists_it(assignment):
     listed, _, reading = ending.partition("## Further reading")
     terms = terms_of(chapter)
     assert len(terms) == listed.count("\n- ") >= 6
-    assert [term.name for term in terms if term.section is None] == []
+    sections = itertools.takewhile(lambda each: each.title != "Terms", Body(chapter).prose.sections)
+    bold = [phrase for section in sections for phrase in section.bold]
+    assert [term.name for term in terms if not term.is_among(bold)] == []
     assert reading.count("](https://") >= 2 and reading.count("\n- ") in (2, 3)
 
 

@@ -31,10 +31,14 @@ class Slot:
     def of(cls, cell: NotebookNode) -> "Slot":
         source: str = cell.source
         if cell.cell_type != "code":
-            return cls(source.replace("YOUR ANSWER HERE", "").strip())
+            return cls(unprompted(source))
         if (function := plain_stub(source)) is None:
             return cls(source)
         return cls(function.source, function.signature, source[: source.rindex(function.body) - 1])
+
+
+def unprompted(markdown: str) -> str:
+    return markdown.replace("YOUR ANSWER HERE", "").strip()
 
 
 def plain_stub(source: str) -> Function | None:

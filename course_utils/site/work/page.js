@@ -13,7 +13,8 @@ class Answer {
     this.chapter = chapter;
     this.name = place.dataset.cell;
     this.slot = chapter.data.slots[this.name];
-    this.begunFrom = this.slot.head + this.slot.stub;
+    this.released = this.slot.head + this.slot.stub;
+    this.begunFrom = this.released;
     this.checked = chapter.data.checked.includes(this.name);
     const label = `Your answer to ${this.name}`;
     const check = () => this.checked && this.check();
@@ -42,11 +43,10 @@ class Answer {
   /** Show what the store holds, unless there is newer work here that it would not take. */
   follow(saved) {
     if (this.unsaved) return;
-    const stub = this.slot.head + this.slot.stub;
     const text = saved?.text ?? this.slot.stub;
     if (text !== this.text) [this.editor.box.value, this.result.textContent] = [text, ""];
-    this.begunFrom = saved?.stub ?? stub;
-    this.change.hidden = this.begunFrom === stub;
+    this.begunFrom = saved?.stub ?? this.released;
+    this.change.hidden = this.begunFrom === this.released;
     this.passed = Boolean(saved?.passed);
     if (this.passed && this.change.hidden && !this.result.textContent) {
       this.show({ status: "passed", text: `✓ ${this.name}` });
@@ -74,7 +74,7 @@ class Answer {
 
   startAgain() {
     if (this.begun && !confirm("Replace your answer with the stub?")) return;
-    this.begunFrom = this.slot.head + this.slot.stub;
+    this.begunFrom = this.released;
     [this.change.hidden, this.result.textContent] = [true, ""];
     this.write(this.slot.stub);
   }
@@ -93,7 +93,7 @@ class Answer {
     this.show(reply);
     if (text !== this.text) return void (this.result.dataset.status = "old");
     this.passed = reply.status === "passed";
-    if (this.passed) [this.begunFrom, this.change.hidden] = [this.slot.head + this.slot.stub, true];
+    if (this.passed) [this.begunFrom, this.change.hidden] = [this.released, true];
     this.save();
   }
 
