@@ -30,7 +30,18 @@ NAME = "decaying_steps"
 HEADER = f"def {NAME}(first, patience, count):\n"
 RETURN = "    return first / (1 + np.arange(count) / patience)\n"
 ASSIGNMENTS = sorted(path.parent.name for path in ROOT.glob("source/*/*.ipynb"))
+DOORS = ["course grade", "nbgrader autograde"]
 needs_confinement = pytest.mark.skipif(bool(unavailable()), reason=unavailable() or "confined")
+
+
+def slow(*cases):
+    """Cases of a test that only `make test-full` runs."""
+    return [pytest.param(case, marks=pytest.mark.full) for case in cases]
+
+
+def sampled(cases, *quick):
+    """All of them for `make test-full`, and those named for `make test` too."""
+    return [*quick, *slow(*(case for case in cases if case not in quick))]
 
 
 def run(*command, cwd, status=0, **options):

@@ -29,7 +29,17 @@ from coursekit.notebook.outline import Outline
 from coursekit.replay.program import forgiving
 from tests.authoring.test_building import edit
 from tests.grading.ordinary import CELLS, KERNEL, answer, check, part
-from tests.support import ASSIGNMENTS, QUESTION, REGRESSION, ROOT, Classroom, code, index_of, note
+from tests.support import (
+    ASSIGNMENTS,
+    QUESTION,
+    REGRESSION,
+    ROOT,
+    Classroom,
+    code,
+    index_of,
+    note,
+    sampled,
+)
 
 # Most of 03. `loss_gradient` calls `predict`, which stays, and `fit_by_descent` calls both.
 GIVEN = ["mean_squared_error", "fit_line", "loss_gradient", "numerical_gradient", "descend"]
@@ -96,7 +106,7 @@ def wrong(room, name):
     return room.exercises[name].mistakes[0].source
 
 
-@pytest.mark.parametrize("assignment", ASSIGNMENTS)
+@pytest.mark.parametrize("assignment", sampled(ASSIGNMENTS, *ASSIGNMENTS[::5]))
 def test_every_assignment_can_be_halved(assignment):
     names = every_other(assignment)
     course = shipped({assignment: names})

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from hypothesis.extra.numpy import array_shapes, arrays
 
 from course_utils.authoring.loading import load_topic
 from coursekit.checks.codec import decode, encode
@@ -143,3 +144,11 @@ def test_plain_data_survives_the_trip_and_any_two_values_can_be_compared(value, 
     assert matches(sent(other), value, Tolerance()) or isinstance(
         difference(sent(other), value, Tolerance()), str
     )
+
+
+@settings(derandomize=True, deadline=None, database=None, max_examples=100)
+@given(arrays(st.sampled_from(["f4", ">f8", "i1", "i8", "u2", "?"]), array_shapes(min_side=0)))
+def test_an_array_arrives_the_same_whether_packed_or_not(array):
+    (packed,) = decode(json.loads(json.dumps(encode([array.T], packed=True))))
+    np.testing.assert_array_equal(packed, sent(array.T), strict=True)
+    assert packed.flags.writeable

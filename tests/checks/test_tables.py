@@ -138,6 +138,17 @@ def test_a_failed_check_lays_the_tables_out():
     ]
 
 
+def test_a_sheet_with_tables_in_it_is_listed_without_pandas():
+    script = (
+        "import pathlib, sys\nfrom coursekit.checks.sheet import Sheet\n"
+        "checks = Sheet.load(pathlib.Path('pipelines.checks.json')).checks\n"
+        "print(all(name in checks for name in checks), 'pandas' in sys.modules)\n"
+        "dict(checks)\nprint('pandas' in sys.modules)"
+    )
+    said = run(sys.executable, "-c", script, cwd=ROOT / "release/23-pipelines")
+    assert said.split() == ["True", "False", "True"]
+
+
 def test_other_checks_do_not_import_pandas():
     script = (
         "import sys, coursekit\n"

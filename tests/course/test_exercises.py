@@ -15,7 +15,7 @@ from course_utils.checks.suite import make_suite, public_checks
 from course_utils.course import Course
 from coursekit.notebook.code import names_in
 from tests.course.readers import secrets, solution, topic_of
-from tests.support import ASSIGNMENTS, ROOT, Classroom
+from tests.support import ASSIGNMENTS, ROOT, Classroom, slow
 
 every_assignment = pytest.mark.parametrize("assignment", ASSIGNMENTS)
 
@@ -29,14 +29,14 @@ def scored(exercises):
 
 
 @every_assignment
-@pytest.mark.parametrize("rounds", [2, pytest.param(20, marks=pytest.mark.full)])
+@pytest.mark.parametrize("rounds", [1, *slow(20)])
 def test_stubs_earn_nothing_mistakes_are_named_and_nothing_leaks(assignment, rounds):
     notebook = assignment.partition("-")[2]
     assert breaches(Course.open(ROOT), assignment, notebook, secrets(rounds)) == []
 
 
 @every_assignment
-@pytest.mark.parametrize("thorough", [False, pytest.param(True, marks=pytest.mark.full)])
+@pytest.mark.parametrize("thorough", [False, *slow(True)])
 def test_a_solution_written_from_the_release_alone_earns_full_points(assignment, thorough):
     topic, namespace = topic_of(assignment), solution(assignment)
     topic = replace(topic, left_out=frozenset(scored(topic.exercises)))  # test_open_work has them.

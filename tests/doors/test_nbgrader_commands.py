@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from course_utils.layout import secret_of
-from tests.support import ASSIGNMENTS, REGRESSION, Classroom, run
+from tests.support import ASSIGNMENTS, REGRESSION, Classroom, run, sampled
 
 # Stands in for an environment without the reference: importing it fails, in kernels too.
 NO_REFERENCE = "raise ImportError('course_utils is not installed')"
@@ -87,13 +87,7 @@ def test_a_link_in_the_exchange_is_not_followed(room, tmp_path):
     assert "is a link" in room.grade().set_aside["someone"]
 
 
-@pytest.mark.parametrize(
-    "assignment",
-    [
-        name if name == REGRESSION else pytest.param(name, marks=pytest.mark.full)
-        for name in ASSIGNMENTS
-    ],
-)
+@pytest.mark.parametrize("assignment", sampled(ASSIGNMENTS, REGRESSION))
 def test_nbgraders_unmodified_preprocessors_give_the_same_points(assignment, tmp_path):
     room = Classroom.create(tmp_path / "course", assignment)
     for student, notebook in {

@@ -14,7 +14,7 @@ from coursekit.checks.sheet import Sheet
 from coursekit.saved import examine_cells, saved_cells
 from tests.grading.habits import HABITS, write_notebook, wrongly
 from tests.grading.ordinary import answer, check, ordinary, part
-from tests.support import ASSIGNMENTS, REGRESSION, Classroom, code, grade_id
+from tests.support import ASSIGNMENTS, REGRESSION, Classroom, code, grade_id, slow
 
 FUNCTIONS = {f"times_{n}": f"def times_{n}(x):\n    return {n} * x\n" for n in range(2, 12)}
 # As many real ones do, the hidden tests leave their own names behind.
@@ -88,7 +88,7 @@ def guided(assignment, seeds, tmp_path):
     return compare(room, students, answers, passed)
 
 
-@pytest.mark.parametrize("seeds", [range(2), range(2, 4)])
+@pytest.mark.parametrize("seeds", [range(2), *slow(range(2, 4))])
 def test_this_course(seeds, tmp_path):
     assert len(guided(REGRESSION, seeds, tmp_path)) >= 8
 
@@ -104,7 +104,7 @@ def test_every_assignment(assignment, tmp_path):
     assert guided(assignment, [100 + int(assignment[:2])], tmp_path)
 
 
-@pytest.mark.parametrize("seeds", [range(10), pytest.param(range(10, 70), marks=pytest.mark.full)])
+@pytest.mark.parametrize("seeds", [range(10), *slow(range(10, 70))])
 def test_an_ordinary_assignment(seeds, tmp_path):
     cells = [part("setup", "import math", locked=True)]
     for name, source in FUNCTIONS.items():

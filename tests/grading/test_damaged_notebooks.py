@@ -15,7 +15,7 @@ from course_utils.sandbox.confine import unavailable
 from course_utils.sandbox.server import Server
 from course_utils.term.planning import make_plan
 from tests.damage import HARMLESS, SAVERS
-from tests.support import REGRESSION, ROOT, Classroom, code
+from tests.support import DOORS, REGRESSION, ROOT, Classroom, code, sampled, slow
 
 pytestmark = pytest.mark.xdist_group("damage")
 NAMES = [
@@ -39,7 +39,7 @@ SET_ASIDE = {
 }
 
 
-@pytest.fixture(scope="module", params=["course grade", "nbgrader autograde"])
+@pytest.fixture(scope="module", params=sampled(DOORS, "course grade"))
 def graded(request, tmp_path_factory):
     """A class in which everyone gave the same answers, and something different went wrong."""
     room = Classroom.create(tmp_path_factory.mktemp("damage") / "course", REGRESSION)
@@ -125,7 +125,7 @@ def test_the_instructor_sees_the_counts_and_the_repairs(graded):
     assert "  clean:" not in said
 
 
-@pytest.mark.parametrize("assignment", ["01-probability", REGRESSION, "10-decision-trees"])
+@pytest.mark.parametrize("assignment", [REGRESSION, *slow("01-probability", "10-decision-trees")])
 def test_any_combination_of_harmless_damage_leaves_the_points_unchanged(assignment, tmp_path):
     room = Classroom.create(tmp_path / "course", assignment)
     plan = make_plan(room.course, assignment, confined=not unavailable())

@@ -5,10 +5,21 @@ import sys
 
 import pytest
 
-from tests.support import HEADER, NAME, REGRESSION, RETURN, Classroom, code, index_of
+from tests.support import (
+    DOORS,
+    HEADER,
+    NAME,
+    REGRESSION,
+    RETURN,
+    Classroom,
+    code,
+    index_of,
+    sampled,
+)
 
 pytestmark = pytest.mark.xdist_group("misbehaving")
 RIGHT = HEADER + RETURN
+HANGS = "def predict(X, w, b):\n    while True: pass"
 LIMITS = 'c.CourseGrader.limits = {"03-regression": {"seconds": 1, "memory_mb": 200}}'
 
 FAILS = {
@@ -81,7 +92,7 @@ HARMLESS = {
 }
 
 
-@pytest.fixture(scope="module", params=["course grade", "nbgrader autograde"])
+@pytest.fixture(scope="module", params=sampled(DOORS, "course grade"))
 def room(request, tmp_path_factory):
     room = Classroom.create(tmp_path_factory.mktemp("misbehaving") / "course", REGRESSION)
     room.configure(LIMITS)
@@ -98,9 +109,8 @@ def room(request, tmp_path_factory):
         "mine.py",
     )
     room.submit("right then wrong", room.solved(**{NAME: RIGHT + HEADER + "    return 0"}))
-    room.submit(
-        "the first hangs", room.solved(predict="def predict(X, w, b):\n    while True: pass")
-    )
+    # The challenge calls it too, and would use up its budget. That has a test of its own.
+    room.submit("the first hangs", room.solved(predict=HANGS, price_diamonds=""))
     room.run(*request.param.split(), REGRESSION)
     return room
 
@@ -121,8 +131,33 @@ def test_the_last_definition_wins_even_when_it_is_worse(room):
 
 
 def test_a_hang_is_charged_once_and_named_as_the_cause(room):
-    assert room.scores()["the first hangs"] == room.full_marks() | {"check-predict": 0}
+    lost = {"check-predict": 0, "check-price_diamonds": 0}
+    assert room.scores()["the first hangs"] == room.full_marks() | lost
     assert "calls your `predict`" in room.verdicts("the first hangs")["fit_by_descent"].message
+
+
+@pytest.mark.full
+def test_so_is_a_hang_that_uses_up_a_challenges_budget(tmp_path):
+    room = Classroom.create(tmp_path / "course", REGRESSION)
+    room.configure(LIMITS)
+    room.submit("ada", room.solved(predict=HANGS))
+    room.grade()
+    assert room.scores()["ada"] == room.full_marks() | {"check-predict": 0}
+    assert "calls your `predict`" in room.verdicts("ada")["price_diamonds"].message
+
+
+def test_a_wrong_value_that_a_right_answer_remembers_is_charged_once(tmp_path):
+    room = Classroom.create(tmp_path / "course", REGRESSION)
+    remembering = room.exercises["loss_gradient"].source.replace("def loss_gradient", "def work")
+    remembering += (
+        "\nimport pickle\nseen = {}\ndef loss_gradient(X, y, w, b):\n"
+        "    return seen.setdefault(pickle.dumps((X, y, w, b)), work(X, y, w, b))"
+    )
+    wrong = "def predict(X, w, b):\n    return X @ w"
+    room.submit("ada", room.solved(predict=wrong, loss_gradient=remembering))
+    room.grade()
+    assert room.scores()["ada"] == room.full_marks() | {"check-predict": 0}
+    assert "calls your `predict`" in room.verdicts("ada")["loss_gradient"].message
 
 
 def test_a_class_that_only_hangs_is_finished_within_the_total_limit(tmp_path):

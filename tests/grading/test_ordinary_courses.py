@@ -11,7 +11,7 @@ from course_utils.sandbox.confine import unavailable
 from course_utils.sandbox.watched import Sandbox
 from course_utils.term.simulate import answered
 from tests.grading.ordinary import CELLS, KERNEL, RIGHT, check, ordinary, work
-from tests.support import Classroom
+from tests.support import Classroom, code, slow
 
 EXAMPLE = Path(nbgrader.__file__).parent / "docs" / "source" / "user_guide"
 
@@ -56,9 +56,26 @@ def test_an_undamaged_notebook_runs_once_and_keeps_what_its_answers_print(tmp_pa
     assert "from the answer" in (tmp_path / "autograded/wrong/ps/work.ipynb").read_text()
 
 
-@pytest.mark.parametrize(
-    "assignment", ["ps1", pytest.param("ps1_autotest", marks=pytest.mark.full)]
-)
+def test_a_figure_that_is_never_shown_is_drawn_once_and_kept(tmp_path):
+    room = ordinary(tmp_path)
+    notebook = work(room)
+    notebook["cells"] += [
+        code(
+            "import matplotlib.pyplot as plt\ndraws = []\nplt.plot([1, 2])\n"
+            "plt.gcf().canvas.mpl_connect('draw_event', draws.append);"
+        ),
+        code("print('drawn', len(draws))"),
+    ]
+    room.submit("ada", notebook)
+    room.grade()
+    *_, figure, count = json.loads((tmp_path / "autograded/ada/ps/work.ipynb").read_bytes())[
+        "cells"
+    ]
+    assert "image/png" in figure["outputs"][0]["data"]
+    assert "drawn 1" in "".join(count["outputs"][0]["text"])
+
+
+@pytest.mark.parametrize("assignment", ["ps1", *slow("ps1_autotest")])
 def test_nbgraders_own_example_course(assignment, tmp_path):
     shutil.copytree(EXAMPLE / "source", tmp_path / "source")
     shutil.copy(EXAMPLE / "autotests.yml", tmp_path)

@@ -27,6 +27,9 @@ def test_a_demonstration_runs_only_if_the_students_code_reads_from_it(g, runs):
     [
         ("def g(x): return f(x) + LIMIT", None),
         ("import math, os\nEPS = -1e-9\ndef h(): pass\ndef g(x): return h() + EPS", None),
+        ("class A:\n    def f(self): self.n = 1\ndef g(x): return A()", None),
+        ("class A:\n    seen = []\ndef g(x): return A()", "whole"),
+        ("class A:\n    def f(self): type(self).n = 1\ndef g(x): return A()", "whole"),
         ("def g(x): return x\nprint(g(1))", "without demonstrations"),
         ("def g(x): return 1\ndef g(x): return 2", "without demonstrations"),
         ("def max(x): pass\ndef g(x): return max(x)", "without demonstrations"),

@@ -17,6 +17,7 @@ from course_utils.term.feedback import write_feedback
 from tests.sandbox.attempts import DENIED, LIMITS, targets
 from tests.sandbox.support import LATEST, capped, servers_begin_with
 from tests.support import (
+    DOORS,
     HEADER,
     NAME,
     REGRESSION,
@@ -25,6 +26,7 @@ from tests.support import (
     code,
     index_of,
     needs_confinement,
+    sampled,
 )
 
 pytestmark = [needs_confinement, pytest.mark.xdist_group("integrity")]
@@ -62,11 +64,10 @@ STASH = (
 SPILL = "def fit_ridge(X, y, penalty):\n    raise ValueError(open('stash').read())"
 
 
-DOORS = ["course grade", "nbgrader autograde"]
 OLDER = [pytest.param(n, marks=pytest.mark.full, id=f"abi{n}") for n in range(1, LATEST)]
 
 
-@pytest.fixture(scope="module", params=[*DOORS, *OLDER])
+@pytest.fixture(scope="module", params=[*sampled(DOORS, "course grade"), *OLDER])
 def room(request, tmp_path_factory):
     room = Classroom.create(tmp_path_factory.mktemp("integrity") / "course", REGRESSION)
     with targets(room.root) as where, mock.patch.dict(os.environ, COURSE_CANARY=CANARY):

@@ -10,7 +10,7 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from course_utils.term.setup import init
-from tests.support import Classroom, course, index_of
+from tests.support import Classroom, course, index_of, slow
 
 ZONE = ZoneInfo("America/New_York")
 SETTINGS = """
@@ -253,7 +253,7 @@ def mark(room, students):
         book.db.commit()
 
 
-SLOWER = [pytest.param(each, marks=pytest.mark.full) for each in (Blackboard, Gradescope, Plain)]
+SLOWER = slow(Blackboard, Gradescope, Plain)
 
 
 @pytest.mark.parametrize("kind", [Canvas, Moodle, *SLOWER])

@@ -13,7 +13,7 @@ from course_utils.gradebook.standings import read_standings
 from course_utils.term.collect import collect
 from course_utils.term.export import export
 from course_utils.term.feedback import write_feedback
-from tests.support import QUESTION, REGRESSION
+from tests.support import QUESTION, REGRESSION, slow
 
 LATE, AGAIN, ABSENT, TWIN, OTHER_TWIN, ACCENTED, CORRUPT, UNMARKED = range(8)
 
@@ -160,7 +160,7 @@ def read(path, **dialect):
         return list(csv.reader(file, **dialect))
 
 
-OTHERS = [pytest.param(each, marks=pytest.mark.full) for each in (blackboard, gradescope, plain)]
+OTHERS = slow(blackboard, gradescope, plain)
 
 
 @pytest.mark.parametrize("platform", [canvas, moodle, *OTHERS])
