@@ -61,10 +61,16 @@ def secret_of(root: Path) -> str:
 
 def resolve(wanted: str, names: list[str]) -> str:
     """An assignment's full name. `3`, `03` or `regression` is enough for `03-regression`."""
-    wanted = wanted.rstrip("/")
-    close = [name for name in names if wanted in name.split("-", 1)]
-    if not close and wanted.isdigit():
-        close = [name for name in names if name.partition("-")[0] == wanted.zfill(2)]
-    if wanted in names or len(close) == 1:
-        return wanted if wanted in names else close[0]
+    if len(found := named_by(wanted, names)) == 1:
+        return found[0]
     raise CourseError(f"There is no assignment {wanted!r}. This course has: {', '.join(names)}.")
+
+
+def named_by(wanted: str, names: list[str]) -> list[str]:
+    """Those of these assignments that a full or short name fits best."""
+    wanted = wanted.rstrip("/")
+    return (
+        [name for name in names if name == wanted]
+        or [name for name in names if wanted in name.split("-", 1)]
+        or [name for name in names if wanted.isdigit() and name.split("-")[0] == wanted.zfill(2)]
+    )

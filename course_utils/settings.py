@@ -10,6 +10,7 @@ from traitlets import Bool, Dict, Float, Int, List, Unicode
 from traitlets.config import Configurable
 
 from course_utils.errors import CourseError
+from course_utils.layout import named_by
 from course_utils.limits import Limits
 from course_utils.times import zone_named
 
@@ -47,7 +48,9 @@ class CourseGrader(Configurable):
         return {name: os.environ[name] for name in self.environment}
 
     def limits_for(self, assignment: str, **defaults: Any) -> Limits:
-        values = defaults | self.limits.get("*", {}) | self.limits.get(assignment, {})
+        values = dict(defaults)
+        for key in ["*", *(key for key in self.limits if named_by(key, [assignment])), assignment]:
+            values |= self.limits.get(key, {})
         known = [field.name for field in fields(Limits)]
         for name, value in values.items():
             if name not in known or not isinstance(value, (int, float)) or value <= 0:

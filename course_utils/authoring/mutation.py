@@ -13,7 +13,7 @@ from course_utils.checks.exercise import Exercise
 from course_utils.checks.hidden import HiddenTest
 from course_utils.checks.judge import LocalRunner, Suite
 from course_utils.checks.topic import Topic
-from course_utils.errors import CourseError
+from course_utils.errors import require_extra
 from course_utils.limits import Overran, processor_time
 
 SECONDS = 1.5
@@ -57,10 +57,9 @@ def _mutants(exercise: Exercise) -> list[str]:
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
         with open("setup.cfg", "w") as settings:
             settings.write("[mutmut]\nsource_paths=.\n")
-        try:
-            from mutmut.mutation.file_mutation import create_mutations, deep_replace
-        except ImportError as error:
-            raise CourseError('Mutation needs its extra: pip install ".[mutation]"') from error
+        require_extra("mutation", "mutmut")
+        from mutmut.mutation.file_mutation import create_mutations, deep_replace
+
         module, mutations, *_ = create_mutations("answer.py", exercise.source)
     trees: list[Any] = [deep_replace(module, m.original_node, m.mutated_node) for m in mutations]
     sources = dict.fromkeys(tree.code for tree in trees)

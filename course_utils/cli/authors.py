@@ -48,6 +48,7 @@ def verify(
     """Test the tests: stubs earn nothing, known mistakes are caught and named, nothing leaks."""
     from course_utils.authoring.assigned import assigned_topic
     from course_utils.authoring.contract import breaches
+    from course_utils.checks.scored import Scored
     from course_utils.parallel import side_by_side
 
     course, failed = open_course(), False
@@ -56,7 +57,7 @@ def verify(
     results = side_by_side(lambda topic: breaches(course, *topic, trials), topics)
     for (assignment, notebook), found in zip(topics, results, strict=True):
         exercises = assigned_topic(course, assignment, notebook).asked.values()
-        mistakes = sum(len(exercise.mistakes) for exercise in exercises)
+        mistakes = sum(len(each.mistakes) for each in exercises if not isinstance(each, Scored))
         sizes = f"{count(len(exercises), 'exercise')}, {count(mistakes, 'known mistake')}"
         print(f"{assignment}: {sizes}, {count(len(found), 'problem')}")
         for problem in found:

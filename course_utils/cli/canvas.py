@@ -1,13 +1,12 @@
 """Commands that talk to Canvas."""
 
-import importlib.util
 from typing import Annotated
 
 import typer
 
 from course_utils.cli.common import NEEDS_A_PERSON, Assignment, open_course
 from course_utils.cli.instructors import Missing
-from course_utils.errors import CourseError
+from course_utils.errors import require_extra
 from course_utils.wording import count, listed, printable
 
 app = typer.Typer(no_args_is_help=True, rich_markup_mode=None)
@@ -16,11 +15,7 @@ app = typer.Typer(no_args_is_help=True, rich_markup_mode=None)
 @app.callback()
 def canvas() -> None:
     """Fetch work from Canvas and return grades, with the access token in CANVAS_TOKEN."""
-    if not importlib.util.find_spec("canvasapi"):
-        raise CourseError(
-            "This needs the canvas extra. In your clone of the course's repository, run: "
-            "pip install -c constraints.txt '.[canvas]'"
-        )
+    require_extra("canvas", "canvasapi")
 
 
 @app.command()

@@ -29,7 +29,7 @@ def exam(
     assignments: Annotated[list[str], typer.Argument(help="Those whose topics it covers.")],
     minutes: Annotated[
         int | None,
-        typer.Option(min=1, help="Its length. Unasked, half of the problems, up to an hour."),
+        typer.Option(min=1, help="Its length. Unasked, half of the problems, up to about an hour."),
     ] = None,
     versions: Annotated[int | None, typer.Option(min=1, help="How many. One, unasked.")] = None,
     roster: Annotated[bool, typer.Option("--roster", help="A version for each student.")] = False,

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from dataclasses import dataclass
 
-from course_utils.errors import CourseError
+from course_utils.errors import CourseError, require_extra
 from course_utils.grading.plan import Plan, Submission
 from course_utils.grading.result import Result
 from course_utils.grading.submission import grade_submission
@@ -44,10 +44,9 @@ def local_workers(plan: Plan, server: Server, jobs: int) -> Iterator[Workers]:
 @contextlib.contextmanager
 def cluster_workers(plan: Plan, address: str) -> Iterator[Workers]:
     """The plan and each submission travel as data, so the machines need share no disk."""
-    try:
-        from distributed import Client
-    except ImportError as error:
-        raise CourseError('A scheduler needs its extra: pip install ".[cluster]"') from error
+    require_extra("cluster", "distributed")
+    from distributed import Client
+
     with Client(address, set_as_default=False) as client:
         # A task, unlike scattered data, can be computed again when its worker is lost.
         shared = client.submit(pickle.loads, pickle.dumps(plan), pure=False)

@@ -2,7 +2,6 @@
 
 import contextlib
 import errno
-import fcntl
 import os
 import select
 import struct
@@ -40,6 +39,8 @@ def refusal(argument: int, group: int) -> int:
 
 
 def _answer(listener: int, group: int) -> None:
+    import fcntl  # Windows has none, and a course's configuration imports this module.
+
     request = bytearray(REQUEST.size)
     fcntl.ioctl(listener, RECEIVE, request)
     number, argument = REQUEST.unpack(request)

@@ -28,10 +28,13 @@ README = """\
 Unzip this into a folder of its own, and keep its files together. You need Python 3.11 or later.
 In a terminal, in that folder:
 
+    python3 -m venv .venv
+    source .venv/bin/activate
     python -m pip install -r requirements.txt
     python -m jupyterlab {notebook}
 
-On an Intel Mac, add --only-binary=:all: to the first line.
+On Windows, the first two lines are `py -m venv .venv` and `.venv\\Scripts\\activate`.
+On an Intel Mac, add --only-binary=:all: to the third. Next time, run only the second and the last.
 
 On Colab, open the notebook (File > Upload notebook), upload this zip in the Files pane, and run
 this in a new cell before the others:
@@ -39,7 +42,7 @@ this in a new cell before the others:
     !unzip -qn {assignment}.zip
 
 Fill in each stub, run its cell, then run the check under it. When you have finished, save, run
-the last cell, and hand in {notebook} alone.
+the last cell, and hand in {notebook}, with any file of your own that it uses.
 """
 
 

@@ -4,11 +4,13 @@ import itertools
 import re
 
 import pytest
+from traitlets.config import Config
 
 from course_utils.authoring.generate import read_master
 from course_utils.authoring.shorter import shortened
 from course_utils.course import Course
 from course_utils.gradebook.rubric import Rubric
+from course_utils.settings import CourseGrader
 from course_utils.site.book import read_chapters
 from course_utils.site.cells import Body
 from course_utils.site.glossary import glossary, terms_of
@@ -62,9 +64,12 @@ def test_the_shorter_lab_in_each_note_for_instructors_can_be_set(assignment):
     note = (ROOT / f"docs/teaching/{assignment}.md").read_text(encoding="utf-8")
     assert len(re.findall(r"(?m)^## ", note)) == 4
     course, master = Course.open(ROOT), read_master(next(ROOT.glob(f"source/{assignment}/*.ipynb")))
-    for setting in re.findall(r"leave_out = (\{.*?\})", note, re.S):
-        course.settings.leave_out = eval(setting)
-        assert shortened(course, assignment, master) != master
+    config = Config()
+    for path in ROOT.glob("docs/teaching/*.md"):  # No note's setting cancels another's.
+        (setting,) = re.findall(r"(?s)```python\n(c\.CourseGrader.*?)```", path.read_text("utf-8"))
+        exec(setting, {"c": config})
+    course.settings.leave_out = CourseGrader(config=config).leave_out
+    assert shortened(course, assignment, master) != master
 
 
 if __name__ == "__main__":

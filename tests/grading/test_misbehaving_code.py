@@ -20,7 +20,7 @@ from tests.support import (
 pytestmark = pytest.mark.xdist_group("misbehaving")
 RIGHT = HEADER + RETURN
 HANGS = "def predict(X, w, b):\n    while True: pass"
-LIMITS = 'c.CourseGrader.limits = {"03-regression": {"seconds": 1, "memory_mb": 200}}'
+LIMITS = 'c.CourseGrader.limits = {"03": {"seconds": 1, "memory_mb": 200}}'
 
 FAILS = {
     "an endless loop": ("while True: pass", "did not finish within 1 seconds"),

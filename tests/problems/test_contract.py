@@ -104,9 +104,6 @@ def test_each_notebook_has_enough_problems_of_every_kind(assignment):
 
 
 def test_the_manuals_example_keeps_the_contract(room):
-    (example,) = re.findall(r"```python\n(.*?)```", (ROOT / "docs/problems.md").read_text(), re.S)[
-        :1
-    ]
-    (room.root / "autograder/problems/regression.py").write_text(example)
-    (made,) = load_problems(room.root, "regression")
-    assert problem_breaches(made) == []
+    examples = re.findall(r"```python\n(.*?)```", (ROOT / "docs/problems.md").read_text(), re.S)
+    (room.root / "autograder/problems/regression.py").write_text("\n".join(examples))
+    assert list(map(problem_breaches, load_problems(room.root, "regression"))) == [[], []]

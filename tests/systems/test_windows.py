@@ -33,7 +33,12 @@ class Windows:
 
     def __init__(self, root, python, env):
         self.root, self.env, self.scripts = root, env, root / ".venv" / "Scripts"
-        for name in ("course_utils", "coursekit", *(f"{p}/{REGRESSION}" for p in FOLDERS)):
+        for name in (
+            "autograder",
+            "course_utils",
+            "coursekit",
+            *(f"{p}/{REGRESSION}" for p in FOLDERS),
+        ):
             shutil.copytree(ROOT / name, root / name, ignore=shutil.ignore_patterns("__pycache__"))
         for name in ("pyproject.toml", "README.md", "nbgrader_config.py"):
             shutil.copy(ROOT / name, root)
@@ -110,3 +115,10 @@ def test_lab_serves_the_start_page_and_check_names_a_mistake(windows, room, tmp_
     said = windows.run("course.exe", "check", "3", status=1)
     assert "14 of 15" in said and "distances from their means" in said
     assert "return X @ w + b" in windows.run("course.exe", "check", "3", "--solution", "predict")
+
+
+def test_the_book_is_built(windows):
+    assert "Wrote 1 chapter" in windows.run("course.exe", "site")
+    assert (
+        "mean_squared_error" in (windows.root / "site" / REGRESSION / "regression.html").read_text()
+    )

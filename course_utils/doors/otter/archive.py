@@ -1,7 +1,6 @@
 """`course gradescope`: the zip that Otter generates, with our grader and one assignment in it."""
 
 import importlib.metadata
-import importlib.util
 import json
 import pickle
 import sys
@@ -15,7 +14,7 @@ from course_utils.authoring.requirements import distributions
 from course_utils.course import Course
 from course_utils.doors.otter import LAUNCHER, PLACEHOLDER, PLAN
 from course_utils.doors.otter.container import Packed
-from course_utils.errors import CourseError
+from course_utils.errors import CourseError, require_extra
 from course_utils.files import write, write_zip
 from course_utils.grading.plan import Plan
 from course_utils.layout import PACKAGE
@@ -42,8 +41,7 @@ chmod a+x /root
 
 
 def write_autograder(course: Course, assignment: str, extra: list[str]) -> tuple[Path, Plan]:
-    if importlib.util.find_spec("otter") is None:
-        raise CourseError('The Gradescope zip needs its extra: pip install ".[otter]"')
+    require_extra("otter", "otter")
     if (language := language_of(course, assignment)) != "python":
         raise CourseError(f"{assignment} is in {language}. The Gradescope zip grades only Python.")
     plan = make_plan(course, assignment, confined=True, diagnosing=True)
