@@ -21,17 +21,17 @@ FORMATTER = HtmlFormatter(nowrap=True, style="xcode")
 MATHEMATICS = ("math_inline", "math_inline_double", "math_block", "amsmath")
 
 
-def parser(html: bool) -> MarkdownIt:
-    """Without `html`, a tag in the text is shown as it was typed."""
+def parser(html: bool, prices: bool = False) -> MarkdownIt:
+    """Without `html`, a tag is shown as it was typed. With `prices`, so is "$1 or $2"."""
     markdown = MarkdownIt("commonmark", {"typographer": True, "html": html})
     markdown.enable(["table", "strikethrough", "smartquotes"])
-    markdown.use(dollarmath_plugin, allow_labels=False, double_inline=True).use(amsmath_plugin)
-    return markdown
+    markdown.use(dollarmath_plugin, allow_labels=False, double_inline=True, allow_digits=not prices)
+    return markdown.use(amsmath_plugin)
 
 
-def renderer(html: bool) -> MarkdownIt:
+def renderer(html: bool, prices: bool = False) -> MarkdownIt:
     """Formulas that cannot be drawn are shown as text, and listed in the environment's "bad"."""
-    markdown = parser(html)
+    markdown = parser(html, prices)
     for kind in MATHEMATICS:
         markdown.add_render_rule(kind, formula)
     markdown.add_render_rule("fence", _fence)

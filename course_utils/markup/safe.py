@@ -66,10 +66,10 @@ def _formula(_renderer: Any, tokens: Sequence[Token], at: int, options: Any, env
     is_plain = len(tex) <= LONGEST_FORMULA and depth <= DEEPEST_FORMULA
     if env["formulas"] and is_plain and not re.search(r"\\(re)?newcommand|\\def", tex):
         return formula(_renderer, tokens, at, options, env)
-    return f"<code>{escape(tex)}</code>"
+    return f"<code>{escape(tokens[at].markup + tex + tokens[at].markup)}</code>"
 
 
-MARKDOWN = renderer(html=False)
+MARKDOWN = renderer(html=False, prices=True)
 
 MARKDOWN.add_render_rule("image", _image)
 MARKDOWN.add_render_rule("link_open", lambda *_: "")

@@ -173,5 +173,11 @@ def test_canvas_feedback_opens_as_a_notebook_with_the_students_text_inert(room, 
         page.screenshot(path=tmp_path / "top.png")
         cell.locator("pre").last.scroll_into_view_if_needed()
         page.screenshot(path=tmp_path / "end.png")
-        assert text in cell.text_content() and "It costs $1 or $2." in cell.text_content()
+        answer = cell.locator("blockquote", has_text="Mine")
+        assert answer.locator("p").all_text_contents() == [
+            "</pre><img src=x onerror=alert(1)>",
+            "$x^2$ (y) a (//b) c @@0@@",
+        ]
+        assert "It costs $1 or $2." in cell.text_content()
+        assert answer.locator("p a").count() == 0
         assert cell.locator("img, mjx-container").count() == 0
