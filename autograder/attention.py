@@ -816,9 +816,10 @@ def clear_winners(rng: Rng) -> Cases:
 
 @byte_pair_tokens.hidden
 def sentences(rng: Rng) -> Cases:
-    """Sentences, with spaces and new characters."""
+    """Sentences, with spaces, tied pairs and new characters."""
     for merges in (6, 12, 20):
         yield call(sentence(rng, 40), merges, sentence(rng, 10) + " why?")
+    yield call("we ate, we ate", 1, "we ate")  # The others' ties may by chance not matter.
 
 
 @byte_pair_tokens.hidden
