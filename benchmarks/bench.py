@@ -23,6 +23,10 @@ from course_utils.term.setup import init
 from course_utils.term.simulate import answered, simulate
 
 BIN = Path(sys.executable).parent
+WEIGH = (
+    "import resource as r, subprocess, sys; subprocess.run(sys.argv[1:], check=True); "
+    "print(r.getrusage(r.RUSAGE_CHILDREN).ru_maxrss, file=open('peak', 'w'))"
+)
 Options = argparse.Namespace
 Scores = dict[str, dict[str, float | None]]
 
@@ -43,8 +47,7 @@ def automatic_scores(course: Course, assignment: str) -> Scores:
 class Bench:
     root: Path
     assignment: str
-    peak_mb: float = 0  # The resident memory of the last command's largest process.
-    busy: float = 0  # The processor time of all its processes.
+    busy: float = 0  # The processor time of all the last command's processes.
 
     def time(self, *commands: str) -> float:
         """Seconds from starting these commands, side by side, until the last has ended."""
@@ -67,9 +70,13 @@ class Bench:
             if {os.waitstatus_to_exitcode(status) for _, status, _ in ends} - {0, NEEDS_A_PERSON}:
                 log.seek(0)
                 raise SystemExit(f"{commands} failed:\n{log.read()[-3000:]}")
-        self.peak_mb = ends[0][2].ru_maxrss / 1024
         self.busy = sum(usage.ru_utime + usage.ru_stime for _, _, usage in ends)
         return seconds
+
+    def time_and_memory(self, command: str) -> tuple[float, float]:
+        """With the MB of its largest process. A child of ours would start from our own figure."""
+        seconds = self.time(f'python -c "{WEIGH}" {command}')
+        return seconds, int((self.root / "peak").read_text()) / 1024
 
     def best(self, command: str, of: int = 3) -> float:
         return min(self.time(command) for _ in range(of))

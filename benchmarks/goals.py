@@ -171,9 +171,9 @@ def scale(options: Options) -> list[Goal]:
             name = bench.assignment
             _download(bench)
             row(f"collect, {students}", bench.time(f"course collect {name} download.zip"))
-            seconds = bench.time(f"course grade {name}")
-            found.append((1000 * seconds / students, bench.peak_mb))
-            row(f"grade, {students}", seconds, note=f"{bench.peak_mb:.0f} MB at most")
+            seconds, peak = bench.time_and_memory(f"course grade {name}")
+            found.append((1000 * seconds / students, peak))
+            row(f"grade, {students}", seconds, note=f"{peak:.0f} MB at most")
             for command in ("grade", "export --to grades.csv", "feedback", "report"):
                 label = "grade again" if command == "grade" else command.split()[0]
                 row(f"{label}, {students}", bench.time(f"course {command} {name}"))
