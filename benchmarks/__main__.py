@@ -17,7 +17,7 @@ def main() -> None:
     parser.add_argument("--assignment", default="03-regression")
     parser.add_argument("--only", nargs="+", help="Which ones `guided` and `challenges` take.")
     parser.add_argument("--students", type=int, default=100)
-    parser.add_argument("--sample", type=int, default=4, help="How many a slow grader is given.")
+    parser.add_argument("--sample", type=int, default=3, help="How many a slow grader is given.")
     parser.add_argument("--sizes", type=int, nargs="+", default=[1000, 10_000], help="For `scale`.")
     parser.add_argument(
         "--public",

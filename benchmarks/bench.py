@@ -125,7 +125,7 @@ def simulated(root: Path, assignment: str, students: int, trained: bool = False)
     }
     for path in root.glob("submitted/*/*/*.ipynb") if scored else []:
         notebook = answered(json.loads(path.read_bytes()), scored)
-        path.write_text(json.dumps(notebook, indent=1))
+        path.write_text(json.dumps(notebook))
     bench = Bench(root, name)
     bench.register()
     return bench

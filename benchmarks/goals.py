@@ -47,7 +47,7 @@ def guided(options: Options) -> list[Goal]:
             require_equal(bench.scores(), stock.scores())
             # The time from one graded notebook to the next leaves out start-up.
             ends = sorted(p.stat().st_mtime for p in stock.root.glob("autograded/*/*/*.ipynb"))
-            each = statistics.median(b - a for a, b in itertools.pairwise(ends))
+            each = statistics.median_low(b - a for a, b in itertools.pairwise(ends))
             slow += each * (len(bench.scores()) - options.sample)
             row(name, fast, slow)
             ratios.append(slow / fast)
@@ -189,8 +189,9 @@ def _download(bench: Bench) -> range:
     with zipfile.ZipFile(bench.root / "download.zip", "w") as archive:
         for number, path in enumerate(paths, 1):
             archive.write(path, f"student_{number}_{number}_{path.name}")
-    bench.time("course simulate --remove")
-    shutil.rmtree(bench.root / "submitted", ignore_errors=True)
+    shutil.rmtree(bench.root / "submitted")
+    (bench.root / "gradebook.db").unlink()
+    bench.register()
     return range(1, len(paths) + 1)
 
 
