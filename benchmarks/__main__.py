@@ -34,9 +34,15 @@ def main() -> None:
         parser.error("--sample must be at least 2")
     print(f"{platform.system()}, {os.cpu_count()} cores, Python {platform.python_version()}")
     found: list[goals.Goal] = []
-    for part in [parts[name] for name in options.parts] or goals.PARTS:
-        print(f"\n{part.__doc__}", flush=True)
-        found += part(options) or []
+    try:
+        for part in [parts[name] for name in options.parts] or goals.PARTS:
+            print(f"\n{part.__doc__}", flush=True)
+            found += part(options) or []
+    finally:  # An hour's results outlast a part that fails.
+        show(found)
+
+
+def show(found: list[goals.Goal]) -> None:
     if found:
         print("\n| Work | Measured | Goal | Met |\n|---|---|---|---|")
     for goal in found:
