@@ -44,6 +44,12 @@ def sampled(cases, *quick):
     return [*quick, *slow(*(case for case in cases if case not in quick))]
 
 
+def in_rounds(assignments, many):
+    """Each assignment under `many` secrets for `make test-full`, and every third under one too."""
+    thorough = [pytest.param(name, many, marks=pytest.mark.full) for name in assignments]
+    return [*((name, 1) for name in assignments[::3]), *thorough]
+
+
 def run(*command, cwd, status=0, **options):
     """What a command printed. It must exit with `status`."""
     program = BIN / command[0] if (BIN / command[0]).exists() else command[0]

@@ -30,7 +30,7 @@ def breaches(course: Course, assignment: str, notebook: str, secrets: list[str])
     topic = assigned_topic(course, assignment, notebook)
     release = course.path("release", assignment) / f"{notebook}.ipynb"
     public = public_checks(topic)
-    found = [*_of_release(topic, release, secrets)]
+    found = [*leaks(topic, release, secrets)]
     for secret in secrets:
         for name, test in make_suite(topic, secret, public).items():
             exercise, is_last = topic.exercises[name], secret == secrets[-1]
@@ -110,7 +110,8 @@ def _of_docstring(topic: Topic, exercise: Exercise) -> Iterator[str]:
         yield f"the example in its docstring is wrong:\n{report.getvalue()}"
 
 
-def _of_release(topic: Topic, path: Path, secrets: list[str]) -> Iterator[str]:
+def leaks(topic: Topic, path: Path, secrets: list[str]) -> Iterator[str]:
+    """What students get with this released notebook, and must not."""
     cells = read_master(path).cells
     others = [file for file in path.parent.rglob("*") if file.is_file() and file != path]
     received = [cell.source for cell in cells] + [

@@ -111,6 +111,7 @@ def test_the_contract_notices_what_it_promises_to(room):
         assert breach in found
 
 
+@pytest.mark.full
 def test_changes_in_mid_term(room, tmp_path, monkeypatch):
     lucky = "def decaying_steps(first, patience, count):\n    return (first / (1 + np.arange(count) / patience))[:30]"
     old = room.submit("lucky", room.solved(decaying_steps=lucky))

@@ -21,7 +21,7 @@ from coursekit.checks.codec import encode
 from coursekit.notebook.code import cell_digest, names_in
 from tests.authoring.own import add_notebook
 from tests.authoring.test_building import edit, snapshot
-from tests.support import ASSIGNMENTS, REGRESSION, ROOT, Classroom, grade_id, index_of, run
+from tests.support import ASSIGNMENTS, REGRESSION, ROOT, Classroom, grade_id, index_of, run, sampled
 
 ANSWER, REWORDED = "return X @ w + b", "return b + X.dot(w)"
 
@@ -76,7 +76,7 @@ def cell(room, name):
     return "".join(notebook["cells"][index_of(notebook, name)]["source"])
 
 
-@pytest.mark.parametrize("assignment", ASSIGNMENTS)
+@pytest.mark.parametrize("assignment", sampled(ASSIGNMENTS, *ASSIGNMENTS[::3]))
 def test_the_masters_alone_give_the_repositorys_tests(assignment, tmp_path, installed):
     room = Classroom.create(tmp_path / "course", assignment)
     path = installed / f"{room.master.stem.replace('-', '_')}.py"

@@ -8,14 +8,14 @@ from dataclasses import replace
 
 import pytest
 
-from course_utils.authoring.contract import breaches, losses
+from course_utils.authoring.contract import breaches, leaks, losses
 from course_utils.checks.judge import LocalRunner
 from course_utils.checks.scored import Scored
 from course_utils.checks.suite import make_suite, public_checks
 from course_utils.course import Course
 from coursekit.notebook.code import names_in
 from tests.course.readers import secrets, solution, topic_of
-from tests.support import ASSIGNMENTS, ROOT, Classroom, slow
+from tests.support import ASSIGNMENTS, ROOT, Classroom, in_rounds, slow
 
 every_assignment = pytest.mark.parametrize("assignment", ASSIGNMENTS)
 
@@ -29,7 +29,12 @@ def scored(exercises):
 
 
 @every_assignment
-@pytest.mark.parametrize("rounds", [1, *slow(20)])
+def test_no_release_holds_an_answer(assignment):
+    (release,) = ROOT.glob(f"release/{assignment}/*.ipynb")
+    assert list(leaks(topic_of(assignment), release, [])) == []
+
+
+@pytest.mark.parametrize(("assignment", "rounds"), in_rounds(ASSIGNMENTS, 20))
 def test_stubs_earn_nothing_mistakes_are_named_and_nothing_leaks(assignment, rounds):
     notebook = assignment.partition("-")[2]
     assert breaches(Course.open(ROOT), assignment, notebook, secrets(rounds)) == []

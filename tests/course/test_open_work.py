@@ -19,7 +19,7 @@ from coursekit.checks.sheet import Sheet
 from coursekit.notebook.cells import Cell, Role, read_cells
 from coursekit.notebook.code import names_in
 from tests.course.readers import secrets, solution, topic_of
-from tests.support import ASSIGNMENTS, ROOT, slow
+from tests.support import ASSIGNMENTS, ROOT, in_rounds
 
 KINDS = {"library", "debugging", "challenge"}
 LESSONS = [name for name in ASSIGNMENTS if 1 <= int(name[:2]) <= 27]
@@ -119,8 +119,7 @@ def remembering(X, y, otherwise):
     return lambda X, y, X_new: [known.get(key, otherwise) for key in keys(X_new)]
 
 
-@pytest.mark.parametrize("assignment", ASSIGNMENTS[1:])
-@pytest.mark.parametrize("rounds", [1, *slow(20)])
+@pytest.mark.parametrize(("assignment", "rounds"), in_rounds(ASSIGNMENTS[1:], 20))
 def test_effort_decides_a_challenge_and_luck_or_a_leak_does_not(assignment, rounds):
     name, topic = challenge_of(assignment)
     hasty, careful = (LocalRunner(solution(assignment, *how)).run for how in (["hasty"], []))

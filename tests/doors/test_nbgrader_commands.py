@@ -12,6 +12,7 @@ from tests.support import ASSIGNMENTS, REGRESSION, Classroom, run, sampled
 NO_REFERENCE = "raise ImportError('course_utils is not installed')"
 
 
+@pytest.mark.full
 def test_a_whole_round_through_the_exchange(room, tmp_path):
     exchange, home, blocker = (tmp_path / name for name in ("exchange", "student", "blocker"))
     for folder in (exchange, home, blocker):

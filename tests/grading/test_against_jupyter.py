@@ -104,7 +104,8 @@ def test_every_assignment(assignment, tmp_path):
     assert guided(assignment, [100 + int(assignment[:2])], tmp_path)
 
 
-@pytest.mark.parametrize("seeds", [range(10), *slow(range(10, 70))])
+@pytest.mark.full
+@pytest.mark.parametrize("seeds", [range(10), range(10, 70)])
 def test_an_ordinary_assignment(seeds, tmp_path):
     cells = [part("setup", "import math", locked=True)]
     for name, source in FUNCTIONS.items():

@@ -11,7 +11,7 @@ from course_utils.sandbox.confine import unavailable
 from course_utils.sandbox.watched import Sandbox
 from course_utils.term.simulate import answered
 from tests.grading.ordinary import CELLS, KERNEL, RIGHT, check, ordinary, work
-from tests.support import Classroom, code, slow
+from tests.support import Classroom, code
 
 EXAMPLE = Path(nbgrader.__file__).parent / "docs" / "source" / "user_guide"
 
@@ -75,7 +75,8 @@ def test_a_figure_that_is_never_shown_is_drawn_once_and_kept(tmp_path):
     assert "drawn 1" in "".join(count["outputs"][0]["text"])
 
 
-@pytest.mark.parametrize("assignment", ["ps1", *slow("ps1_autotest")])
+@pytest.mark.full
+@pytest.mark.parametrize("assignment", ["ps1", "ps1_autotest"])
 def test_nbgraders_own_example_course(assignment, tmp_path):
     shutil.copytree(EXAMPLE / "source", tmp_path / "source")
     shutil.copy(EXAMPLE / "autotests.yml", tmp_path)

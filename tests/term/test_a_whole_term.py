@@ -253,10 +253,7 @@ def mark(room, students):
         book.db.commit()
 
 
-SLOWER = slow(Blackboard, Gradescope, Plain)
-
-
-@pytest.mark.parametrize("kind", [Canvas, Moodle, *SLOWER])
+@pytest.mark.parametrize("kind", [Canvas, *slow(Moodle, Blackboard, Gradescope, Plain)])
 def test_a_term(kind, tmp_path):
     take_a_term(kind, tmp_path)
 

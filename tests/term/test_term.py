@@ -160,10 +160,7 @@ def read(path, **dialect):
         return list(csv.reader(file, **dialect))
 
 
-OTHERS = slow(blackboard, gradescope, plain)
-
-
-@pytest.mark.parametrize("platform", [canvas, moodle, *OTHERS])
+@pytest.mark.parametrize("platform", [moodle, *slow(canvas, blackboard, gradescope, plain)])
 def test_the_whole_cycle(room, tmp_path, platform):
     room.configure(
         "c.CourseGrader.late_percent_per_day = 10", "c.CourseGrader.late_grace_minutes = 15"
