@@ -5,7 +5,9 @@ import shutil
 import statistics
 import sys
 import zipfile
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -130,13 +132,12 @@ def commands(options: Options) -> list[Goal]:
             "status 5",
         ]:
             bench.time(f"course {command}")
-            found[command] = bench.best(f"course {command}")
-            row(command, found[command])
-        found["mark"] = min(wait_for_the_page(bench) for _ in range(3))
-        row("mark, until it gives its address", found["mark"])
-        row("import nbgrader", unit := bench.best("python -c 'import nbgrader'", 9))
+            found[command] = _in_imports(bench, command, partial(bench.time, f"course {command}"))
+        found["mark"] = _in_imports(
+            bench, "mark, until it listens", partial(wait_for_the_page, bench)
+        )
     slowest = max(found, key=found.__getitem__)
-    ratio, label = found[slowest] / unit, slowest.split()[0]
+    ratio, label = found[slowest], slowest.split()[0]
     work = f"The slowest of {len(found)} commands with nothing to redo, on a class of 300"
     return [Goal(work, f"{ratio:.2f} imports of nbgrader, `{label}`", "Under 1.5", ratio < 1.5)]
 
@@ -181,6 +182,14 @@ def scale(options: Options) -> list[Goal]:
     measured = f"{each:.0f} ms each, against {before:.0f} for {min(options.sizes):,}; {peak:.0f} MB"
     met = each < 1.1 * before and peak < 1024
     return [Goal(f"{students:,} submissions", measured, "Flat within 10%, under 1 GiB", met)]
+
+
+def _in_imports(bench: Bench, label: str, timed: Callable[[], float]) -> float:
+    """The best of three, over the best of three imports. They take turns, as machines drift."""
+    pairs = [(timed(), bench.time("python -c 'import nbgrader'")) for _ in range(3)]
+    seconds, unit = np.min(pairs, axis=0)
+    row(label, seconds, note=f"{seconds / unit:.2f} imports")
+    return float(seconds / unit)
 
 
 def _download(bench: Bench) -> range:
