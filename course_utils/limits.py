@@ -9,6 +9,7 @@ from dataclasses import dataclass
 MB = 2**20
 MAX_FILES = 10_000
 MAX_PATH_BYTES = 1000
+ONE_THREAD = {f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL")}
 
 
 @dataclass(frozen=True)

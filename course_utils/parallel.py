@@ -13,6 +13,8 @@ from typing import Any, TypeVar, cast
 
 from threadpoolctl import threadpool_limits
 
+from course_utils.limits import ONE_THREAD
+
 Item = TypeVar("Item")
 Answer = TypeVar("Answer")
 _work: list[Callable[[Any], Any]] = []  # In a worker, the function that it was forked with.
@@ -58,6 +60,7 @@ def _join(work: Callable[[Any], Any]) -> None:
     gc.freeze()  # A collection would otherwise copy every page of the parent's.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threadpool_limits(1)
+    os.environ.update(ONE_THREAD)  # For the libraries that are not loaded yet.
     threading.Thread(target=leave_with_parent, daemon=True).start()
 
 

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Self
 
 from course_utils.errors import CourseError
+from course_utils.limits import ONE_THREAD
 
 MESSAGE = struct.Struct("q")  # With a descriptor: fork. Without: end the kernel of this id.
 START = (
@@ -46,7 +47,7 @@ class Server:
             "TMPDIR": tempfile.gettempdir(),
             "PYTHONUTF8": "1",
             "PYTHONHASHSEED": "0",
-            **{f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL")},
+            **ONE_THREAD,
         }
         packages = Path(__file__).resolve().parents[2]
         with theirs:
