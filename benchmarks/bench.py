@@ -78,8 +78,8 @@ class Bench:
         seconds = self.time(f'python -c "{WEIGH}" {command}')
         return seconds, int((self.root / "peak").read_text()) / 1024
 
-    def best(self, command: str, of: int = 3) -> float:
-        return min(self.time(command) for _ in range(of))
+    def best(self, command: str) -> float:
+        return min(self.time(command) for _ in range(3))
 
     def scores(self) -> Scores:
         return automatic_scores(Course.open(self.root), self.assignment)
